@@ -1,0 +1,40 @@
+"""Decision trees that people can read and trust."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .version import __version__
+
+if TYPE_CHECKING:
+    from . import pruning
+    from .estimators.cart import CARTClassifier, CARTRegressor
+    from .estimators.loading import load
+    from .reading import load_example, read_table
+
+__all__ = ["CARTClassifier", "CARTRegressor", "__version__", "load", "load_example", "pruning", "read_table"]
+
+# Numba, scikit-learn and Polars take seconds to import, so each name is imported when it is first used.
+_HOMES = {
+    "CARTClassifier": ".estimators.cart",
+    "CARTRegressor": ".estimators.cart",
+    "load": ".estimators.loading",
+    "load_example": ".reading",
+    "read_table": ".reading",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'secateur' has no attribute {name!r}")
+        value = (
+            getattr(import_module(_HOMES[name], __name__), name)
+            if name in _HOMES
+            else import_module(f".{name}", __name__)
+        )
+        globals()[name] = value
+        return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,19 @@
+"""Checks of parameters, each of which says what would have been right."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_number(name: str, value: Any, least: float, *, whole: bool = False, optional: bool = False) -> None:
+    if optional and value is None:
+        return
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not is_number or not least <= value < math.inf:
+        raise ValueError(f"{name} must be a {'whole ' * whole}number of at least {least:g}, not {value!r}.")

@@ -1,0 +1,145 @@
+"""The columns that a model was trained on, and encoding tables by them."""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import UNSEEN, Floats, Ints
+from .parsing import Kind, Level, Parsed, as_category, parse
+from .source import Source
+
+MAX_LEVELS = 1_000_000
+_IDENTIFIER_MIN_VALUES = 20
+_IDENTIFIER_MIN_DISTINCT = 0.9
+
+
+class Column(NamedTuple):
+    name: str
+    kind: Kind
+    levels: tuple[Level, ...] = ()
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: tuple[Column, ...]
+    is_named: bool
+    """The training table had names, so later tables are matched by name."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @cached_property
+    def n_levels(self) -> Ints:
+        """For each column; 0 unless it is a category with no order."""
+        return np.array([len(c.levels) if c.kind is Kind.CATEGORY else 0 for c in self.columns], np.int32)
+
+    @cached_property
+    def _is_numeric(self) -> bool:
+        return all(column.kind is Kind.NUMBER for column in self.columns)
+
+    def encode(self, source: Source, wanted: Container[int] | None = None) -> Floats:
+        """A new table, in the training table's codes. Columns that are not `wanted` may be left as zeros."""
+        places = self._places_in(source)
+        if self._is_numeric and places is None and (numbers := source.numbers()) is not None:
+            return numbers
+        matrix = np.zeros((source.n_rows, len(self.columns)), order="F")
+        for i, column in enumerate(self.columns):
+            if column.kind is not Kind.IDENTIFIER and (wanted is None or i in wanted):
+                cells = source.column(i if places is None else places[column.name])
+                matrix[:, i] = _recode(parse(cells, column.name, may_mix=bool(column.levels)), column)
+        return matrix
+
+    def _places_in(self, source: Source) -> dict[str, int] | None:
+        """Where each column is in a new table, or None if each is where it was."""
+        if not (self.is_named and source.is_named):
+            if source.n_columns != len(self.columns):
+                raise ValueError(
+                    f"X has {source.n_columns} features, but the model is expecting {len(self.columns)} features "
+                    "as input."
+                )
+            return None
+        if source.names == self.names:
+            return None
+        places = {name: place for place, name in enumerate(source.names)}
+        absent = [c.name for c in self.columns if c.name not in places and c.kind is not Kind.IDENTIFIER]
+        if absent:
+            listed = ", ".join(map(repr, absent[:10])) + (f" and {len(absent) - 10} more" if len(absent) > 10 else "")
+            raise ValueError(f"The table lacks {listed}, which the model was trained on. Add it, blank if unknown.")
+        return places
+
+
+def learn_schema(source: Source, categorical_features: Iterable[Any] | None) -> tuple[Schema, Floats]:
+    """Type and encode a training table."""
+    names = source.names
+    marked = _positions_of(categorical_features, names)
+    if not marked and (numbers := source.numbers()) is not None:
+        return Schema(tuple([Column(name, Kind.NUMBER) for name in names]), source.is_named), numbers
+    columns, matrix = [], np.empty((source.n_rows, source.n_columns), order="F")
+    for i, name in enumerate(names):
+        parsed = parse(source.column(i), name, may_mix=i in marked)
+        if i in marked:
+            parsed = as_category(parsed)
+        elif _is_identifier(parsed):
+            parsed = Parsed(Kind.IDENTIFIER, np.zeros(source.n_rows))
+        if len(parsed.levels) > MAX_LEVELS:
+            raise ValueError(f"Column {name!r} has {len(parsed.levels):,} categories; the limit is {MAX_LEVELS:,}.")
+        columns.append(Column(name, parsed.kind, tuple(parsed.levels)))
+        matrix[:, i] = parsed.values
+    return Schema(tuple(columns), source.is_named), matrix
+
+
+def _positions_of(features: Iterable[Any] | None, names: list[str]) -> set[int]:
+    if features is None:
+        return set()
+    features = [features] if isinstance(features, str | int) else list(features)
+    if len(features) == len(names) and all(isinstance(feature, bool | np.bool_) for feature in features):
+        return set(np.flatnonzero(features).tolist())
+    positions = set()
+    for feature in features:
+        if isinstance(feature, str) and feature in names:
+            positions.add(names.index(feature))
+        elif isinstance(feature, int | np.integer) and -len(names) <= feature < len(names):
+            positions.add(int(feature) % len(names))
+        else:
+            raise ValueError(f"categorical_features has {feature!r}, which is not the name or position of a column.")
+    return positions
+
+
+def _is_identifier(parsed: Parsed) -> bool:
+    if not parsed.is_text:
+        return False
+    n_values = np.count_nonzero(~np.isnan(parsed.values))
+    return bool(n_values >= _IDENTIFIER_MIN_VALUES and len(parsed.levels) >= _IDENTIFIER_MIN_DISTINCT * n_values)
+
+
+def _recode(parsed: Parsed, column: Column) -> Floats:
+    if column.kind in (Kind.CATEGORY, Kind.ORDERED):
+        unseen = UNSEEN if column.kind is Kind.CATEGORY else np.nan  # a new level has no place in an order
+        return match_levels(as_category(parsed), column.levels, unseen)
+    if parsed.kind is column.kind or np.isnan(parsed.values).all():
+        return parsed.values
+    try:  # numbers or ISO dates that were typed as text
+        if not parsed.levels:
+            raise ValueError(f"it holds {parsed.kind}s")
+        typed = np.array(parsed.levels, np.float64 if column.kind is Kind.NUMBER else "datetime64[us]")
+    except ValueError as error:
+        raise ValueError(f"Column {column.name!r} held {column.kind}s in training, but here {error}.") from None
+    return _translate(parsed.values, parse(typed, column.name).values)
+
+
+def match_levels(parsed: Parsed, levels: Iterable[Level], unseen: float) -> Floats:
+    """A category's codes among other levels: by value, or else by spelling, so that "1" finds 1."""
+    by_value: dict[Level, int] = {level: code for code, level in enumerate(levels)}
+    codes = [by_value.get(level, -1) for level in parsed.levels]
+    if -1 in codes:
+        by_text = {str(level): code for level, code in by_value.items()}
+        codes = [by_value.get(level, by_text.get(str(level), -1)) for level in parsed.levels]
+    return _translate(parsed.values, np.where(np.array(codes) < 0, unseen, codes))
+
+
+def _translate(codes: Floats, lookup: Floats) -> Floats:
+    return np.append(lookup, np.nan)[np.fmin(codes, len(lookup)).astype(np.intp)]

@@ -1,0 +1,60 @@
+"""One way to take columns from pandas, Polars, Arrow, arrays and lists."""
+
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats, Indices
+
+MAX_ROWS = 1 << 30
+MAX_COLUMNS = 100_000
+
+
+def is_frame(X: Any) -> bool:
+    return not isinstance(X, np.ndarray) and nw.dependencies.is_into_dataframe(X)
+
+
+def as_array(values: Any) -> NDArray[Any]:
+    """An array in which the numbers and NaNs of a list that also holds text stay numbers."""
+    array = np.asarray(values)
+    return np.array(values, object) if array.dtype.kind == "U" and isinstance(values, list | tuple) else array
+
+
+class Source:
+    """A user's table. If its columns have no names of text, they are called x0, x1 and so on."""
+
+    def __init__(self, X: Any) -> None:
+        self._table: nw.DataFrame[Any] | NDArray[Any] = nw.from_native(X) if is_frame(X) else as_array(X)
+        if len(self._table.shape) != 2:
+            raise ValueError(f"X must be a table of rows and columns, but its shape is {self._table.shape}.")
+        self.n_rows, self.n_columns = self._table.shape
+        if self.n_rows >= MAX_ROWS or self.n_columns > MAX_COLUMNS:
+            raise ValueError(
+                f"The table has {self.n_rows:,} rows and {self.n_columns:,} columns. "
+                f"The limits are {MAX_ROWS - 1:,} and {MAX_COLUMNS:,}."
+            )
+        self._labels = [] if isinstance(self._table, np.ndarray) else self._table.columns
+        self.is_named = any(isinstance(label, str) for label in self._labels)
+
+    @property
+    def names(self) -> list[str]:
+        return [str(label) for label in self._labels] if self.is_named else [f"x{i}" for i in range(self.n_columns)]
+
+    def column(self, position: int) -> nw.Series[Any] | NDArray[Any]:
+        if isinstance(self._table, np.ndarray):
+            return self._table[:, position]
+        return self._table.get_column(self._labels[position])
+
+    def numbers(self) -> Floats | None:
+        """The whole table, without a copy if it is float64 already; or None unless it holds only numbers."""
+        if isinstance(self._table, np.ndarray):
+            return self._table.astype(np.float64, copy=False) if self._table.dtype.kind in "iuf" else None
+        if all(dtype == nw.Float64 or dtype.is_integer() for dtype in self._table.schema.values()):
+            return np.asarray(self._table.to_numpy(), np.float64)
+        return None
+
+    def take(self, rows: Indices) -> "Source":
+        part = self._table[rows]
+        return Source(part if isinstance(part, np.ndarray) else part.to_native())

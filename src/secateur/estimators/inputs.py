@@ -1,0 +1,29 @@
+"""scikit-learn's own checks and wording, for input that is neither a data frame nor a plain matrix."""
+
+from typing import Any
+
+import numpy as np
+from narwhals.dependencies import is_into_series
+from sklearn.utils.validation import check_array, column_or_1d
+
+from ..data.source import as_array, is_frame
+
+
+def checked_table(X: Any, min_rows: int = 1) -> Any:
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "iuf":
+        return X
+    if is_frame(X):
+        return X
+    if isinstance(X, dict) or (isinstance(X, list) and X and isinstance(X[0], dict)):
+        raise TypeError("X must be a table or an array. Make one of dicts with pandas.DataFrame or polars.DataFrame.")
+    if isinstance(X, list | tuple):
+        X = as_array(X)
+    return check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=min_rows, input_name="X")
+
+
+def checked_target(y: Any) -> Any:
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    if (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c") or is_into_series(y):
+        return y
+    return column_or_1d(as_array(y), warn=True)

@@ -1,0 +1,13 @@
+"""Opening a saved model as the estimator that it was."""
+
+from ..export.model_file import load_model
+from ..files import FilePath
+from .base import BaseTree
+from .cart import CARTClassifier, CARTRegressor
+
+
+def load(path: FilePath) -> BaseTree:
+    """Open a model that `save` or `secateur fit --output` wrote. No code in the file is run."""
+    model = load_model(path)
+    preset = {"algorithm": model.settings.algorithm, "task": model.settings.task}
+    return next(tree for tree in (CARTClassifier, CARTRegressor) if tree._preset == preset)._around(model)

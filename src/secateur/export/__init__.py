@@ -1,0 +1,1 @@
+"""A model as text, as a table, and as a file."""

@@ -1,0 +1,98 @@
+"""A tree as indented text."""
+
+import heapq
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Flags
+from ..learning.model import TreeModel
+from ..tree.conditions import condition_into
+from ..tree.tree import Tree
+from .wording import counted, label, number, percent, phrase
+
+_CLASSES_SHOWN = 3
+
+
+class Line(NamedTuple):
+    """One node, in parts that a terminal can colour."""
+
+    guide: str
+    test: str
+    answer: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.guide}{self.test}{self.answer}  {self.detail}"
+
+
+def to_text(model: TreeModel, max_depth: int | None = None) -> str:
+    expanded = ~model.tree.is_leaf if max_depth is None else model.tree.depths < max_depth
+    return "\n".join(map(str, lines(model, expanded)))
+
+
+def heaviest_nodes(tree: Tree, max_lines: int) -> Flags:
+    """The nodes to expand so that a tree fits on a screen: the root, then those with most rows."""
+    expanded = np.zeros(len(tree.nodes), np.bool_)
+    waiting, n_lines = [(0.0, 0)], 1
+    while waiting:
+        _, node = heapq.heappop(waiting)
+        children = tree.children(node)
+        if node == 0 or n_lines + len(children) <= max_lines:
+            expanded[node] = True
+            n_lines += len(children)
+            for child in children:
+                heapq.heappush(waiting, (-tree.nodes["weight"][child], child))
+    return expanded
+
+
+def lines(model: TreeModel, expanded: Flags, max_levels: int | None = None) -> Iterator[Line]:
+    """A line a node. One that is not `expanded` says how many leaves it hides."""
+    tree = model.tree
+    stack = [(0, "", "")]
+    while stack:
+        node, guide, indent = stack.pop()
+        test = phrase(condition_into(tree, node), model.schema, max_levels) if node else "all rows"
+        children = tree.children(node)
+        if not children:
+            yield Line(guide, test, f" → {answer(model, node)}", f"[{summary(model, node)}]")
+        elif not expanded[node]:
+            yield Line(guide, test, " …", f"[{summary(model, node)}; {tree.leaves_under[node]:,} leaves]")
+        else:
+            yield Line(guide, test, "", f"[{summary(model, node) if node == 0 else size(model, node)}]")
+            stack.append((children[-1], indent + "└─ ", indent + "   "))
+            stack += [(child, indent + "├─ ", indent + "│  ") for child in reversed(children[:-1])]
+
+
+def answer(model: TreeModel, node: int) -> str:
+    value = model.tree.answers[node]
+    if model.classes is not None:
+        return label(model.classes[value])
+    # Enough digits to tell the leaves apart when the target varies little about a large value.
+    root = model.tree.nodes[0]
+    spread = math.sqrt(root["risk"] / root["weight"])
+    return number(value, 6 if not spread or not value else min(max(6, 4 + int(math.log10(abs(value) / spread))), 17))
+
+
+def size(model: TreeModel, node: int) -> str:
+    return counted(int(model.tree.nodes["n_rows"][node]), "row")
+
+
+def summary(model: TreeModel, node: int) -> str:
+    """A node's size, and its commonest classes or its spread."""
+    tree, record = model.tree, model.tree.nodes[node]
+    if model.classes is None:
+        return f"{size(model, node)}, sd {number(math.sqrt(record['risk'] / record['weight']), 3)}"
+    shares = tree.estimates[node]
+    present = [k for k in np.argsort(-shares, kind="stable").tolist() if shares[k] > 0]
+    # Weights and priors make a count differ from its share, so only the share is shown then.
+    plain = model.counts_are_rows
+    parts = [
+        f"{label(model.classes[k])} {f'{tree.values[node, k]:,.0f} ({percent(shares[k])})' if plain else percent(shares[k])}"
+        for k in present[:_CLASSES_SHOWN]
+    ]
+    if len(present) > _CLASSES_SHOWN:
+        parts.append(counted(len(present) - _CLASSES_SHOWN, "other class", "other classes"))
+    return f"{size(model, node)}: {', '.join(parts)}"

@@ -1,0 +1,110 @@
+"""The memory that the grower works in."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Floats, Indices, Ints, Records
+from ..tree.records import NODE, SPLIT
+from .criteria import SLOTS
+from .lists import Entries
+
+OFFER = np.dtype(
+    [
+        ("n_known", np.intp),
+        ("n_runs", np.intp),
+        ("gain", np.float64),
+        ("cut", np.intp),  # the number of entries on the low side
+        ("agreement", np.float64),  # of the column's best surrogate; negative if it runs the other way round
+    ]
+)
+
+TASK = np.dtype([("node", np.intp), ("start", np.intp), ("size", np.intp), ("depth", np.intp)])
+"""A node that is yet to be grown, and its stretch of a `Workspace`."""
+
+
+class Workspace(NamedTuple):
+    """What is kept for each row. A node owns one stretch of every array, and its children divide that stretch.
+
+    So any nodes can be grown in any order, or at the same time.
+    """
+
+    lists: Entries
+    rows: Entries
+    """Each row's place in the table."""
+    weights: Floats
+    # The rest holds nothing from one node to the next.
+    masses: Floats
+    amounts: Floats
+    slots: Entries
+    moves: Entries
+    spare: Entries
+
+    @classmethod
+    def empty(cls, n_columns: int, n_rows: int) -> Self:
+        room = (n_rows + 1) | 16  # never a power of two, which would put every list in the same cache sets
+        floats, integers = np.empty((3, room)), np.empty((4, room), np.uint32)
+        return cls(np.empty((n_columns, room), np.uint32), integers[0], *floats, *integers[1:])  # type: ignore[arg-type, call-arg]
+
+
+class Scratch(NamedTuple):
+    """What one thread needs while it searches a node."""
+
+    offers: Records
+    stats: Floats
+    """A few vectors of statistics. The rows that are named below have a fixed use."""
+    buckets: Floats
+    keys: Floats
+    level_notes: Ints
+    """Rows of one number a level; see the names below."""
+    class_slots: Indices
+
+    @classmethod
+    def empty(cls, n_columns: int, n_classes: int, n_levels: int) -> Self:
+        width = SLOTS + max(n_classes, 1)
+        return cls(
+            np.empty(n_columns, OFFER),
+            np.zeros((WORKING + 6, width)),
+            np.empty((n_levels, width)),
+            np.empty(n_levels),
+            np.empty((3, n_levels), np.int32),
+            np.empty(n_classes, np.intp),
+        )
+
+
+WHOLE, KNOWN, WORKING = 0, 1, 2
+"""Rows of `Scratch.stats`: the node's rows, those that have the column, and the first of the searches' own."""
+CHOSEN, TRIED, ORDER = 0, 1, 2
+"""Rows of `Scratch.level_notes`: each bucket's branch in the best split and in the one being tried; an order."""
+
+
+class Fragment(NamedTuple):
+    """A piece of tree that one kernel call fills, and the stack of its nodes that are still to be grown."""
+
+    nodes: Records
+    values: Floats
+    splits: Records
+    sides: Ints
+    stack: Records
+    counts: Indices
+    """How much of each array is in use; see the names below."""
+
+    @classmethod
+    def empty(cls, n_nodes: int, n_values: int, n_splits: int, n_sides: int) -> Self:
+        return cls(
+            np.empty(n_nodes, NODE),
+            np.empty((n_nodes, n_values)),
+            np.empty(n_splits, SPLIT),
+            np.empty(n_sides, np.int32),
+            np.empty(n_nodes, TASK),
+            np.zeros(4, np.intp),
+        )
+
+    def trimmed(self) -> "Fragment":
+        """A copy of the part in use."""
+        n_nodes, n_splits, n_sides, n_stacked = self.counts.tolist()
+        used = zip(self[:5], (n_nodes, n_nodes, n_splits, n_sides, n_stacked), strict=True)
+        return Fragment(*(array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used), self.counts)  # type: ignore[call-arg, arg-type]
+
+
+N_NODES, N_SPLITS, N_SIDES, N_STACKED = 0, 1, 2, 3

@@ -1,0 +1,70 @@
+"""The pruners that users choose among. They hold settings only."""
+
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
+
+from ..checks import check_choice, check_number
+
+
+@dataclass
+class Pruner:
+    """Follows scikit-learn's protocol for parameters, so that a grid search can set `pruning__select`."""
+
+    name: ClassVar[str]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, by name."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings, by name."""
+        for name, value in params.items():
+            check_choice(f"A parameter of {type(self).__name__}", name, self.get_params())
+            setattr(self, name, value)
+        return self
+
+    def check(self) -> None:
+        """Raise a ValueError that names a bad setting."""
+        raise NotImplementedError
+
+
+@dataclass
+class CostComplexity(Pruner):
+    """Breiman's pruning: build the weakest-link sequence of subtrees, and pick one.
+
+    The choice is made on `X_val, y_val` if `fit` is given them, and otherwise by the tree's `cv`.
+
+    Parameters
+    ----------
+    select : {"min", "1se"}
+        The subtree of least validated error, or the smallest within one standard error of that.
+    risk : {"auto", "error", "impurity"}
+        What a subtree is charged for. "error" is its mistakes, as in rpart. "impurity" also keeps splits that change
+        only the probabilities, as scikit-learn does, and is validated by the Brier score. "auto" is "error", unless
+        that leaves a classifier with no loss matrix only its root and "impurity" finds more.
+    alpha : float, optional
+        The price of a leaf, on the scale of scikit-learn's `ccp_alpha`. It fixes the choice, with no validation.
+    """
+
+    name: ClassVar[str] = "cost-complexity"
+    select: str = "min"
+    risk: str = "auto"
+    alpha: float | None = None
+
+    def check(self) -> None:
+        check_choice("select", self.select, ("min", "1se"))
+        check_choice("risk", self.risk, ("auto", "error", "impurity"))
+        check_number("alpha", self.alpha, 0, optional=True)
+        if self.alpha is not None and self.select != "min":
+            raise ValueError("alpha fixes the subtree, so select has nothing to choose. Give only one of them.")
+
+
+PRUNERS: dict[str, type[Pruner]] = {pruner.name: pruner for pruner in (CostComplexity,)}
+
+
+def as_pruner(pruning: Any) -> Pruner | None:
+    """A pruner's name stands for its defaults."""
+    if pruning is None or isinstance(pruning, Pruner):
+        return pruning
+    check_choice("pruning, if it is not None or a pruner,", pruning, PRUNERS)
+    return PRUNERS[pruning]()

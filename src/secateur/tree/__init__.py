@@ -1,0 +1,1 @@
+"""A fitted tree as flat arrays, and how a row finds its way down it."""

@@ -1,0 +1,66 @@
+"""Threads for kernels, which release the GIL.
+
+A pool lives only as long as one job, so forking is safe. Kernel calls are kept short and a flag is checked
+between them, so Ctrl-C is too.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from threading import Event
+from typing import TypeVar
+
+import numba
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_CELLS_WORTH_THREADS = 50_000
+
+
+def thread_count(n_jobs: int | None, n_cells: int) -> int:
+    """How many threads to use on a table. As in scikit-learn, -1 is every core, -2 all but one, and None is 1."""
+    if n_jobs is None or n_cells < _CELLS_WORTH_THREADS:
+        return 1
+    cores: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    return n_jobs if n_jobs > 0 else max(1, cores + 1 + n_jobs)
+
+
+@dataclass(frozen=True)
+class Workers:
+    """A number of threads, and the flag that stops them and those nested in them."""
+
+    count: int = 1
+    cancelled: Event = field(default_factory=Event)
+
+    def limited_to(self, count: int) -> "Workers":
+        return Workers(max(1, min(count, self.count)), self.cancelled)
+
+    def run(self, function: Callable[[Task], Result], tasks: list[Task]) -> Iterator[Result]:
+        """Empty `tasks` from its end, yielding results as they come. The caller may add tasks meanwhile."""
+        if self.count == 1:
+            while tasks:
+                yield function(self._next(tasks))
+            return
+        running: set[Future[Result]] = set()
+        with ThreadPoolExecutor(self.count) as pool:
+            try:
+                while tasks or running:
+                    while tasks and len(running) < self.count:
+                        running.add(pool.submit(function, self._next(tasks)))
+                    finished, running = wait(running, return_when=FIRST_COMPLETED)
+                    for future in finished:
+                        yield future.result()
+            except BaseException:
+                self.cancelled.set()
+                raise
+
+    def map(self, function: Callable[[Task], Result], tasks: list[Task]) -> list[Result]:
+        """The results in the order of `tasks`, which are also started in that order."""
+        results = dict(self.run(lambda i: (i, function(tasks[i])), list(reversed(range(len(tasks))))))
+        return [results[i] for i in range(len(tasks))]
+
+    def _next(self, tasks: list[Task]) -> Task:
+        if self.cancelled.is_set():
+            raise CancelledError
+        return tasks.pop()
