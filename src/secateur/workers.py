@@ -43,17 +43,19 @@ class Workers:
                 yield function(self._next(tasks))
             return
         running: set[Future[Result]] = set()
-        with ThreadPoolExecutor(self.count) as pool:
-            try:
-                while tasks or running:
-                    while tasks and len(running) < self.count:
-                        running.add(pool.submit(function, self._next(tasks)))
-                    finished, running = wait(running, return_when=FIRST_COMPLETED)
-                    for future in finished:
-                        yield future.result()
-            except BaseException:
-                self.cancelled.set()
-                raise
+        pool = ThreadPoolExecutor(self.count)
+        try:
+            while tasks or running:
+                while tasks and len(running) < self.count:
+                    running.add(pool.submit(function, self._next(tasks)))
+                finished, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in finished:
+                    yield future.result()
+        except BaseException:
+            self.cancelled.set()
+            raise
+        finally:
+            pool.shutdown(wait=not self.cancelled.is_set())
 
     def map(self, function: Callable[[Task], Result], tasks: list[Task]) -> list[Result]:
         """The results in the order of `tasks`, which are also started in that order."""

@@ -118,7 +118,7 @@ class BaseTree(BaseEstimator):  # type: ignore[misc]
     @property
     def feature_importances_(self) -> Floats:
         """Each column's share of the gain, counting what it earns as a surrogate, as rpart does."""
-        return self._model.tree.importances(self.n_features_in_)
+        return self._model.importances
 
     @property
     def ignored_features_(self) -> list[str]:

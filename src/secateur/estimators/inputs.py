@@ -14,7 +14,7 @@ def checked_table(X: Any, min_rows: int = 1) -> Any:
         return X
     if is_frame(X):
         return X
-    if isinstance(X, dict) or (isinstance(X, list) and X and isinstance(X[0], dict)):
+    if type(X) is dict or (isinstance(X, list) and X and isinstance(X[0], dict)):
         raise TypeError("X must be a table or an array. Make one of dicts with pandas.DataFrame or polars.DataFrame.")
     if isinstance(X, list | tuple):
         X = as_array(X)

@@ -25,7 +25,7 @@ class Line(NamedTuple):
     detail: str
 
     def __str__(self) -> str:
-        return f"{self.guide}{self.test}{self.answer}  {self.detail}"
+        return f"{self.guide}{self.test}{self.answer}{self.detail}"
 
 
 def to_text(model: TreeModel, max_depth: int | None = None) -> str:
@@ -57,11 +57,11 @@ def lines(model: TreeModel, expanded: Flags, max_levels: int | None = None) -> I
         test = phrase(condition_into(tree, node), model.schema, max_levels) if node else "all rows"
         children = tree.children(node)
         if not children:
-            yield Line(guide, test, f" → {answer(model, node)}", f"[{summary(model, node)}]")
+            yield Line(guide, test, f" → {answer(model, node)}", f"  [{summary(model, node)}]")
         elif not expanded[node]:
-            yield Line(guide, test, " …", f"[{summary(model, node)}; {tree.leaves_under[node]:,} leaves]")
+            yield Line(guide, test, " …", f"  [{summary(model, node)}; {tree.leaves_under[node]:,} leaves]")
         else:
-            yield Line(guide, test, "", f"[{summary(model, node) if node == 0 else size(model, node)}]")
+            yield Line(guide, test, "", f"  [{summary(model, node) if node == 0 else size(model, node)}]")
             stack.append((children[-1], indent + "└─ ", indent + "   "))
             stack += [(child, indent + "├─ ", indent + "│  ") for child in reversed(children[:-1])]
 

@@ -34,6 +34,10 @@ class TreeModel:
         nodes = self.tree.nodes
         return bool((nodes["weight"] == nodes["n_rows"]).all() and (self.tree.outcome.risk_factors == 1).all())
 
+    @property
+    def importances(self) -> Floats:
+        return self.tree.importances(len(self.schema.columns))
+
     def apply(self, X: Any) -> Indices:
         matrix = self.schema.encode(Source(X), self.tree.columns_used)
         return self.tree.ends(Cells.of(matrix), np.arange(len(matrix)))

@@ -1,0 +1,141 @@
+"""From a file and the column options to what `fit` takes."""
+
+import re
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from ..export.wording import counted
+from ..reading import Kind, read
+from .matching import match_names, read_options, respelled, split_names
+from .options import Columns, Reading
+
+_MAX_NUMBERED_CLASSES = 10
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(^|[\s_.-])(id|no)\.?$|^id[\s_.-])|[a-z](Id|ID|No)$|[^\x00-\x7f](?i:id)$|编号$|序号$|編號$|序號$"
+)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    source: str
+    X: pl.DataFrame
+    y: pl.Series
+    weights: pl.Series | None
+    task: str
+    categorical: list[str]
+    """Text columns that the user asked for, and so are not to be left out as identifiers."""
+    left_out: dict[str, str]
+    """Columns, each with the reason."""
+    notes: list[str]
+    X_val: pl.DataFrame | None = None
+    y_val: pl.Series | None = None
+
+    def n_missing(self, name: str) -> int:
+        return int(_is_missing(self.X[name]).sum())
+
+
+def _is_missing(column: pl.Series) -> pl.Series:
+    return (column.fill_nan(None) if column.dtype.is_float() else column).is_null()
+
+
+def read_dataset(path: str, columns: Columns, reading: Reading, validation: str | None) -> Dataset:
+    result = read(path, read_options(reading))
+    table, notes = result.table, list(result.notes)
+    target = match_names([columns.target], table.columns)
+    if len(target) != 1:
+        raise ValueError("--target takes one column.")
+    weights = match_names([columns.weights] if columns.weights else [], table.columns)
+    chosen = match_names(columns.features, table.columns)
+    if overlap := set(target + weights) & set(chosen) | set(target) & set(weights):
+        raise ValueError(f"{overlap.pop()!r} can be only one of the target, the weights and a feature.")
+    table = _with_target(table, target[0], notes, "")
+    left_out = _left_out(table.drop(target + weights), chosen, match_names(columns.ignore, table.columns))
+    X = table.drop(*target, *weights, *left_out)
+    if not X.width:
+        raise ValueError(f"No column is left to predict {target[0]!r} from. Check --features, --ignore and --sep.")
+    asked_for = chosen + match_names(split_names(reading.categorical), table.columns)
+    task = columns.task or _task_of(table[target[0]])
+    dataset = Dataset(
+        source="standard input" if path == "-" else path,
+        X=X,
+        y=_as_target(table[target[0]], task),
+        weights=_as_weights(table[weights[0]]) if weights else None,
+        task=task,
+        categorical=[name for name in X.columns if name in asked_for and X.schema[name] == pl.String],
+        left_out=left_out,
+        notes=notes,
+    )
+    return (
+        dataset
+        if validation is None
+        else _with_validation(dataset, table.select(*X.columns, *target), validation, reading)
+    )
+
+
+def _with_target(table: pl.DataFrame, target: str, notes: list[str], which: str) -> pl.DataFrame:
+    has_target = ~_is_missing(table[target])
+    if not has_target.any():
+        raise ValueError(f"No {which}row has a value of {target!r}, so there is nothing to learn from.")
+    if has_target.all():
+        return table
+    notes.append(f"Dropped {counted((~has_target).sum(), which + 'row')} with no {target}.")
+    return table.filter(has_target)
+
+
+def _left_out(table: pl.DataFrame, chosen: list[str], ignored: list[str]) -> dict[str, str]:
+    reasons = {}
+    for column in table:
+        if column.name in ignored:
+            reasons[column.name] = "named in --ignore"
+        elif chosen and column.name not in chosen:
+            reasons[column.name] = "not in --features"
+        elif not chosen and _IDENTIFIER_NAME.search(column.name) and _numbers_the_rows(column):
+            reasons[column.name] = "it numbers the rows; name it in --features to use it"
+    return reasons
+
+
+def _is_whole(column: pl.Series) -> bool:
+    return column.dtype.is_numeric() and bool((column.cast(pl.Float64) % 1 == 0).all())
+
+
+def _numbers_the_rows(column: pl.Series) -> bool:
+    present = column.drop_nulls()
+    if present.dtype == pl.String:  # such as 001, which is read as text
+        present = present.cast(pl.Int64, strict=False)
+    return len(present) > 1 and not present.has_nulls() and _is_whole(present) and present.n_unique() == len(present)
+
+
+def _task_of(y: pl.Series) -> str:
+    is_quantity = y.dtype.is_numeric() and (not _is_whole(y) or y.n_unique() > _MAX_NUMBERED_CLASSES)
+    return "regression" if is_quantity else "classification"
+
+
+def _as_target(y: pl.Series, task: str) -> pl.Series:
+    if task == "regression" and not (y.dtype.is_numeric() or y.dtype == pl.Boolean):
+        raise ValueError(f"Regression needs numbers, but {y.name!r} holds values such as {str(y[0])!r}.")
+    if task == "regression" or not y.dtype.is_numeric():
+        return y
+    return y.cast(pl.Int64, strict=False) if _is_whole(y) else y.cast(pl.String)
+
+
+def _as_weights(weights: pl.Series) -> pl.Series:
+    if not weights.dtype.is_numeric():
+        raise ValueError(f"--weights needs a column of numbers, which {weights.name!r} is not.")
+    return weights.cast(pl.Float64)
+
+
+def _kind_of(dtype: pl.DataType) -> Kind:
+    return "number" if dtype.is_numeric() else "date" if dtype in (pl.Date, pl.Datetime) else "category"
+
+
+def _with_validation(dataset: Dataset, training: pl.DataFrame, path: str, reading: Reading) -> Dataset:
+    kinds = {name: _kind_of(dtype) for name, dtype in training.schema.items()}
+    result = read(path, replace(read_options(reading), categorical=None), kinds=kinds)
+    if absent := [name for name in kinds if name not in result.table.columns]:
+        raise ValueError(f"The validation file has no column {absent[0]!r}. It needs the training file's columns.")
+    notes = dataset.notes + [f"Validation file: {note}" for note in result.notes]
+    table = _with_target(result.table, dataset.y.name, notes, "validation ")
+    categories = [name for name, kind in kinds.items() if kind == "category"]
+    table = table.with_columns(respelled(table[name], training[name].drop_nulls().unique()) for name in categories)
+    return replace(dataset, notes=notes, X_val=table, y_val=_as_target(table[dataset.y.name], dataset.task))

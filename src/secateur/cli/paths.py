@@ -1,0 +1,23 @@
+"""Where a command's result is written."""
+
+from pathlib import Path
+
+from ..export.model_file import save_model
+from ..learning.model import TreeModel
+
+
+def check_output(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse, before any long work, a path that cannot be written or that would destroy an input."""
+    if output is None:
+        return
+    if output.is_dir():
+        raise ValueError(f"--output {output} is a folder. Name a file in it.")
+    if not output.parent.is_dir():
+        raise ValueError(f"--output {output} is in a folder that does not exist. Make the folder first.")
+    if output.is_file() and any(path and Path(path).is_file() and output.samefile(path) for path in inputs):
+        raise ValueError(f"--output {output} is also an input, which would be lost. Choose another name.")
+
+
+def save(model: TreeModel, output: Path | None) -> None:
+    if output is not None:
+        save_model(model, output)
