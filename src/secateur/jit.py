@@ -40,13 +40,15 @@ def kernel(function: F) -> F:
 
 def step(function: F) -> F:
     """Let kernels call a function. Called from Python, it stays plain Python."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def inlined(function: F) -> F:
     """A `step` that runs so often that the call itself would be felt."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 at = cast(Callable[[int], int], np.uintp)
 """Marks an index as not negative, which spares the check that Numba would otherwise make on each access."""
+signed = cast(Callable[[Any], int], np.intp)
+"""Widens a stored number to the type of Python's integers in a kernel, so that its callees compile only once."""

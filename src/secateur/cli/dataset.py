@@ -79,7 +79,7 @@ def _with_target(table: pl.DataFrame, target: str, notes: list[str], which: str)
         raise ValueError(f"No {which}row has a value of {target!r}, so there is nothing to learn from.")
     if has_target.all():
         return table
-    notes.append(f"Dropped {counted((~has_target).sum(), which + 'row')} with no {target}.")
+    notes.append(f"Dropped {counted(int((~has_target).sum()), which + 'row')} with no {target}.")
     return table.filter(has_target)
 
 

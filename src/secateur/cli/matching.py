@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import polars as pl
 
@@ -22,7 +22,7 @@ def match_names(given: Iterable[str] | None, columns: Sequence[str]) -> list[str
 
 
 def read_options(reading: Reading) -> ReadOptions:
-    return ReadOptions(**asdict(reading) | {"categorical": split_names(reading.categorical) or None})
+    return replace(ReadOptions(**asdict(reading)), categorical=split_names(reading.categorical) or None)
 
 
 def _folded(level: Level) -> str:

@@ -56,9 +56,8 @@ def _as_trained(cells: pl.Series, column: Column) -> pl.Series:
     text = respelled(cells, column.levels)
     new = text.filter(~text.is_in(list(map(str, column.levels))))
     if len(new):
-        notice(
-            f"{column.name!r} has {counted(len(new), 'cell')} with a category that training never saw, such as {new[0]!r}."
-        )
+        n_cells = counted(len(new), "cell")
+        notice(f"{column.name!r} has {n_cells} with a category that training never saw, such as {new[0]!r}.")
     return text
 
 

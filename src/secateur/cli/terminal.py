@@ -33,7 +33,7 @@ def working(description: str) -> Iterator[Callable[[float], None]]:
     console = Console(stderr=True)
     columns = TextColumn(description), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with bar, event.install_listener("numba:compile", _CompilationNotice()):  # type: ignore[no-untyped-call]
+    with bar, event.install_listener("numba:compile", _CompilationNotice()):
         task = bar.add_task(description, total=1)
 
         def advance(share: float) -> None:

@@ -85,18 +85,19 @@ def accuracy(model: TreeModel) -> list[str]:
         pruner = model.settings.pruner
         if isinstance(pruner, CostComplexity) and pruner.risk == "auto":
             lines.append(
-                f"No tree made fewer mistakes than always answering {answer(model, 0)}, as happens with a rare outcome. "
-                "So this one sorts the rows into risk groups: read each leaf's percentages, not its answer."
+                f"No tree made fewer mistakes than always answering {answer(model, 0)}, as happens with a rare "
+                "outcome. So this one sorts the rows into risk groups: read each leaf's percentages, not its answer."
             )
     return lines
 
 
 def why_only_the_root(model: TreeModel) -> str:
     grown, pruner = model.sequence.grown, model.settings.pruner
-    if grown.n_leaves == 1:
-        return _WHY_NOTHING_GREW[grown.nodes["stop"][0]]
     if len(model.sequence.table) == 1:
-        return _WHY_NOTHING_GREW[UNDER_CP]
+        reason = grown.nodes["stop"][0] or UNDER_CP
+        if reason != UNDER_CP or model.settings.cp:
+            return _WHY_NOTHING_GREW[reason]
+        return "No split corrects any mistake. Try other columns, or --class-weight balanced for a rare outcome."
     larger = counted(int(model.sequence.table["n_leaves"][1]), "leaf", "leaves")
     look = f"To see the next tree anyway, save the model and run: secateur prune MODEL --n-leaves {larger.split()[0]}"
     if not isinstance(pruner, CostComplexity) or pruner.alpha is not None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from numbers import Real
 from typing import Any, NamedTuple
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
@@ -115,8 +115,8 @@ def _parse_distinct(distinct: list[Any], codes: NDArray[Any], name: str, may_mix
         _refuse_text_among_numbers(present, name)
     spell = str if len(types) > 1 else plain
     labels = cells if types == {str} else [None if cell is None else spell(cell) for cell in cells]
-    levels = sorted(set(labels) - {None})
-    position = {level: float(i) for i, level in enumerate(levels)}
+    levels = sorted({label for label in labels if label is not None})
+    position: dict[Level | None, float] = {level: float(i) for i, level in enumerate(levels)}
     lookup = np.array([position.get(label, np.nan) for label in labels])
     return Parsed(Kind.CATEGORY, _looked_up(lookup, codes), levels, is_text=isinstance(levels[0], str))
 
@@ -131,11 +131,11 @@ def _refuse_text_among_numbers(present: list[Any], name: str) -> None:
 
 
 def _looked_up(lookup: NDArray[Any], codes: NDArray[Any]) -> Floats:
-    return np.append(lookup, np.nan)[codes]
+    return np.append(lookup, np.nan).take(codes)
 
 
 def _is_number(cell_type: type) -> bool:
-    return issubclass(cell_type, Real | Decimal) and cell_type is not bool
+    return cell_type is not bool and issubclass(cell_type, Real | Decimal)
 
 
 def _is_missing(cell: Any) -> bool:

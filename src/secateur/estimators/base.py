@@ -57,7 +57,7 @@ class BaseTree(BaseEstimator):  # type: ignore[misc]
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep the arguments of `__init__` as they are, each under its own name."""
-        vars(self).update((name, value) for name, value in arguments.items() if name != "self")
+        self.__dict__.update((name, value) for name, value in arguments.items() if name != "self")
 
     @classmethod
     def _around(cls, model: TreeModel) -> Self:
@@ -67,7 +67,7 @@ class BaseTree(BaseEstimator):  # type: ignore[misc]
     def _holding(self, model: TreeModel) -> Self:
         self.model_ = model
         self.n_features_in_ = len(model.schema.columns)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if model.schema.is_named:
             self.feature_names_in_ = np.array(model.schema.names, object)
         if model.classes is not None:

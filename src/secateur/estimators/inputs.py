@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from narwhals.dependencies import is_into_series
+from narwhals.stable.v2.dependencies import is_into_series
 from sklearn.utils.validation import check_array, column_or_1d
 
 from ..data.source import as_array, is_frame

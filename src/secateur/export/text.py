@@ -87,12 +87,13 @@ def summary(model: TreeModel, node: int) -> str:
         return f"{size(model, node)}, sd {number(math.sqrt(record['risk'] / record['weight']), 3)}"
     shares = tree.estimates[node]
     present = [k for k in np.argsort(-shares, kind="stable").tolist() if shares[k] > 0]
-    # Weights and priors make a count differ from its share, so only the share is shown then.
-    plain = model.counts_are_rows
-    parts = [
-        f"{label(model.classes[k])} {f'{tree.values[node, k]:,.0f} ({percent(shares[k])})' if plain else percent(shares[k])}"
-        for k in present[:_CLASSES_SHOWN]
-    ]
+    parts = [f"{label(model.classes[k])} {_share(model, node, k)}" for k in present[:_CLASSES_SHOWN]]
     if len(present) > _CLASSES_SHOWN:
         parts.append(counted(len(present) - _CLASSES_SHOWN, "other class", "other classes"))
     return f"{size(model, node)}: {', '.join(parts)}"
+
+
+def _share(model: TreeModel, node: int, k: int) -> str:
+    """Weights and priors set a class's count apart from its share, so only the share is shown then."""
+    share = percent(model.tree.estimates[node, k])
+    return f"{model.tree.values[node, k]:,.0f} ({share})" if model.counts_are_rows else share

@@ -71,7 +71,7 @@ def _records_from_json(fields: dict[str, Any], dtype: np.dtype[Any], count: int)
 
 def _starts(counts: NDArray[Any], total: int, what: str) -> NDArray[Any]:
     require(counts.sum(dtype=np.int64) == total, f"the {what} do not add up")
-    return np.cumsum(counts) - counts
+    return np.append(0, np.cumsum(counts))[:-1]
 
 
 def tree_from_json(stored: dict[str, Any], schema: Schema, outcome: Outcome) -> Tree:

@@ -7,7 +7,7 @@ once, at the root, and dividing keeps the order, so the search never looks at a 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import inlined, kernel, step
+from ..jit import inlined, kernel, signed, step
 
 Entries = NDArray[np.uint32]
 
@@ -20,7 +20,7 @@ ROW_SHIFT = 2
 
 @inlined
 def row_of(entry: int) -> int:
-    return np.intp(entry) >> ROW_SHIFT  # type: ignore[return-value]
+    return signed(entry) >> ROW_SHIFT
 
 
 @inlined
@@ -28,7 +28,7 @@ def count_runs(entries: Entries) -> int:
     count = np.uint32(0)
     for i in range(len(entries)):
         count = np.uint32(count + (entries[i] & NEW_VALUE))
-    return np.intp(count)  # type: ignore[return-value]
+    return signed(count)
 
 
 @inlined
@@ -57,8 +57,8 @@ def divide(entries: Entries, moves: Entries, first: Entries, second: Entries) ->
     n_second = np.uintp(0)
     first_starts = second_starts = 0  # whether the child's next entry will start a run
     for i in range(len(entries)):
-        entry = np.intp(entries[i])
-        move = np.intp(moves[entry >> ROW_SHIFT])
+        entry = signed(entries[i])
+        move = signed(moves[entry >> ROW_SHIFT])
         child = move & 1
         moved = move - child + (entry & MISSING)
         first_starts |= entry & NEW_VALUE

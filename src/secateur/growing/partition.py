@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, Records
-from ..jit import at, step
+from ..jit import at, signed, step
 from .lists import MISSING, NEW_VALUE, ROW_SHIFT, Entries, copy_entries, divide, divide_distinct, row_of
 
 NOWHERE = np.uint32((1 << 32) - 1)
@@ -32,7 +32,7 @@ def halve_rows(rows: Entries, weights: Floats, branches: Entries, moves: Entries
     """
     n_second = 0
     for i in range(len(rows)):
-        branch, row, weight = np.intp(branches[i]), rows[i], weights[i]
+        branch, row, weight = signed(branches[i]), rows[i], weights[i]
         n_first = i - n_second
         moves[i] = (n_first + branch * (n_second - n_first)) << ROW_SHIFT | branch
         rows[at(n_first)] = branches[at(n_second)] = row

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Cells, Floats
-from ..jit import kernel
+from ..jit import kernel, signed
 from ..tree.routing import cell
 from ..workers import Workers
 from .lists import MISSING, NEW_VALUE, ROW_SHIFT, Entries
@@ -46,7 +46,7 @@ def _sort(cells: Cells, n_rows: int, first: int, lists: Entries) -> list[int]:
     _pack(cells, first, row_mask, keys, dropped)
     keys.sort()
     _unpack(cells, first, row_mask, keys, dropped, lists)
-    return np.flatnonzero(dropped).tolist()  # type: ignore[no-any-return]
+    return np.flatnonzero(dropped).tolist()
 
 
 @kernel
@@ -73,7 +73,7 @@ def _unpack(cells: Cells, first: int, row_mask: np.uint64, keys: Keys, dropped: 
         column, entries, exact = first + offset, lists[offset], dropped[offset] == 0
         previous, tie_start, moves_left = np.uint64(0), 0, 8 * n_rows
         for i in range(n_rows):
-            row, top = np.intp(keys[offset, i] & row_mask), keys[offset, i] | row_mask
+            row, top = signed(keys[offset, i] & row_mask), keys[offset, i] | row_mask
             if top == _ALL_BITS:
                 entries[i] = row << ROW_SHIFT | MISSING
             elif exact or top != previous:

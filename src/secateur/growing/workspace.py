@@ -44,7 +44,7 @@ class Workspace(NamedTuple):
     def empty(cls, n_columns: int, n_rows: int) -> Self:
         room = (n_rows + 1) | 16  # never a power of two, which would put every list in the same cache sets
         floats, integers = np.empty((3, room)), np.empty((4, room), np.uint32)
-        return cls(np.empty((n_columns, room), np.uint32), integers[0], *floats, *integers[1:])  # type: ignore[arg-type, call-arg]
+        return cls(np.empty((n_columns, room), np.uint32), integers[0], *floats, *integers[1:])
 
 
 class Scratch(NamedTuple):
@@ -104,7 +104,7 @@ class Fragment(NamedTuple):
         """A copy of the part in use."""
         n_nodes, n_splits, n_sides, n_stacked = self.counts.tolist()
         used = zip(self[:5], (n_nodes, n_nodes, n_splits, n_sides, n_stacked), strict=True)
-        return Fragment(*(array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used), self.counts)  # type: ignore[call-arg, arg-type]
+        return Fragment(*(array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used), self.counts)  # type: ignore[call-arg]
 
 
 N_NODES, N_SPLITS, N_SIDES, N_STACKED = 0, 1, 2, 3

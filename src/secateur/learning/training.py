@@ -47,7 +47,7 @@ class Training:
             if len(target) < len(weights):
                 target = class_positions(parsed, classes)
             if settings.class_weight is not None:
-                totals = np.bincount(target[present].astype(np.intp), weights[present])
+                totals = np.bincount(target[present].astype(np.intp), weights[present]).astype(np.float64)
                 factors = np.append(class_factors(settings.class_weight, classes, totals), 1.0)
                 weights = parse_weights(weights * factors[target.astype(np.intp)], source.n_rows)
         if not weights.all():

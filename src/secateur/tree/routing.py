@@ -6,7 +6,7 @@ Growing, validating and predicting all use this one rule.
 import numpy as np
 
 from ..arrays import Cells, Indices, Ints, Record, Records
-from ..jit import inlined, kernel, step
+from ..jit import inlined, kernel, signed, step
 from .records import HIGH_FIRST, SUBSET
 
 UNPLACED = -1
@@ -28,7 +28,7 @@ def _side_of(level: int, sides: Ints, first: int, count: int) -> int:
         half = count >> 1
         first += half * (sides[first + half] >> 1 <= level)
         count -= half
-    return sides[first] & 1 if sides[first] >> 1 == level else UNPLACED  # type: ignore[no-any-return]
+    return sides[first] & 1 if sides[first] >> 1 == level else UNPLACED
 
 
 @step
@@ -39,7 +39,7 @@ def branch_by(split: Record, sides: Ints, value: float) -> int:
     if split["kind"] <= HIGH_FIRST:
         return int(value >= split["threshold"]) ^ split["kind"]  # type: ignore[no-any-return]
     if split["kind"] == SUBSET:
-        return _side_of(int(value), sides, np.intp(split["first_side"]), np.intp(split["n_sides"]))  # type: ignore[arg-type]
+        return _side_of(int(value), sides, signed(split["first_side"]), signed(split["n_sides"]))
     return int(value) if value >= 0 else STOPS
 
 

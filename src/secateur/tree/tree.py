@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Cells, Flags, Floats, Indices, Ints, Records
 from ..jit import kernel
@@ -62,7 +63,7 @@ class Tree:
         return self.outcome.estimates(values)
 
     @cached_property
-    def answers(self) -> Indices | Floats:
+    def answers(self) -> NDArray[Any]:
         """Each node's class, as a position, or its mean."""
         return self.outcome.answers(self.estimates)
 

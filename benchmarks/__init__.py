@@ -1,0 +1,1 @@
+"""Times secateur beside its peers. Run `python -m benchmarks`; `docs/speed.md` has the method."""

@@ -1,0 +1,38 @@
+"""Timing, checking that two programs did the same work, and printing ratios."""
+
+import gc
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+_MAX_REPEATS = 5
+_ENOUGH_SECONDS = 10
+
+
+class Result(NamedTuple):
+    seconds: float
+    n_leaves: int
+    error: float
+    """A share of mistakes, or a squared error relative to the variance."""
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    """The least time of up to five runs, and the result. Every program gets the same rule."""
+    times: list[float] = []
+    while len(times) < _MAX_REPEATS and sum(times) < _ENOUGH_SECONDS:
+        gc.collect()
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def compare(title: str, ours: Result, peers: Mapping[str, Result], *, leaves: float, error: float) -> None:
+    """Print the ratios. Stops if our tree is smaller than a peer's by the share `leaves`, or worse by `error`."""
+    print(f"\n{title}\n  {'':24}{'seconds':>9}{'leaves':>10}{'error':>9}{'ratio':>9}")
+    for name, result in {"secateur": ours, **peers}.items():
+        ratio = "" if result is ours else f"{result.seconds / ours.seconds:8.1f}x"
+        print(f"  {name:24}{result.seconds:9.3f}{result.n_leaves:10,}{result.error:9.4f}{ratio}", flush=True)
+    for name, peer in peers.items():
+        if ours.n_leaves < (1 - leaves) * peer.n_leaves or ours.error > peer.error + error:
+            raise SystemExit(f"secateur did less work than {name}, so that ratio does not count.")

@@ -1,0 +1,142 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+import secateur
+from secateur import CARTClassifier, load_example
+from secateur.pruning import CostComplexity
+
+FIT = "fit penguins.csv --target species"
+
+
+def test_the_summary(cli):
+    status, out, _ = cli("fit example:penguins --target species")
+    assert status == 0
+    for pattern in [
+        r"344 rows",
+        r"sex +11 +category: female, male",
+        r"minimum, this tree",
+        r"1 SE",
+        r"flipper_length_mm < 206.5  \[214 rows\]",
+        r"Cross-validated error \(10 folds\): \d\.\d% ± 0\.\d%, against 55.8% for always answering Adelie",
+        r"bill_length_mm +\d\d\.\d% +█",
+    ]:
+        assert re.search(pattern, out), pattern
+
+
+@pytest.mark.parametrize(
+    ("options", "settings"),
+    [
+        ("", {}),
+        (
+            "--minsplit 20 --minbucket 7 --cp 0.01 --xval 5",
+            {"min_samples_split": 20, "min_samples_leaf": 7, "cp": 0.01, "cv": 5},
+        ),
+        (
+            "--xval 0 --cp none --maxdepth 3 --criterion entropy",
+            {"pruning": None, "cp": None, "max_depth": 3, "criterion": "entropy"},
+        ),
+        ("--select 1se --risk impurity", {"pruning": CostComplexity(select="1se", risk="impurity")}),
+        ("--class-weight chinstrap=9", {"class_weight": {"Chinstrap": 9}}),
+        ("--priors Gentoo=0.1,Adelie=0.2,Chinstrap=0.7", {"priors": [0.2, 0.7, 0.1]}),
+        ("--loss-matrix 0,1,1;9,0,9;1,1,0", {"loss_matrix": [[0, 1, 1], [9, 0, 9], [1, 1, 0]]}),
+    ],
+)
+def test_options_mean_what_the_parameters_do(cli, options, settings):
+    penguins = load_example("penguins")
+    expected = CARTClassifier(**settings).fit(penguins.drop("species"), penguins["species"])
+    printed = json.loads(cli(f"{FIT} --json --output model.json {options}").out)
+    assert (printed["task"], printed["n_rows"], printed["tree"]) == ("classification", 344, expected.to_text())
+    assert secateur.load("model.json").cp_table_.to_dict() == expected.cp_table_.to_dict()
+
+
+def test_weights_and_validation_rows(cli):
+    table = load_example("penguins").with_columns(w=pl.int_range(344) % 3 + 1)
+    train, test = table[::2], table[1::2]
+    train.write_parquet("train.parquet")
+    test.drop("w").with_columns(pl.col("species", "island").str.to_uppercase()).write_csv("test.csv")
+    expected = CARTClassifier().fit(
+        train.drop("species", "w"), train["species"], train["w"], X_val=test, y_val=test["species"]
+    )
+    cli("fit train.parquet --target species --weights w --validation test.csv --output model.json")
+    assert secateur.load("model.json").cp_table_.to_dict() == expected.cp_table_.to_dict()
+
+
+def test_it_says_what_it_left_out_and_which_task_it_chose(cli):
+    table = load_example("penguins").with_row_index("patient_id").with_columns(name=pl.format("p{}", "patient_id"))
+    table.write_csv("named.csv")
+    out = cli("fit named.csv --target BODY_MASS_G --ignore year,sex").out
+    for said in "Dropped 2 rows", "regression", "patient_id: it numbers", "sex, year: named in", "name: nearly every":
+        assert said in out
+    printed = json.loads(cli("fit named.csv --target year --features patient_id,name --json").out)
+    assert (printed["task"], printed["columns"]) == ("classification", {"patient_id": "number", "name": "category"})
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [("--risk error", "No split predicted"), ("--cp 0.9", "as --cp asks"), ("--minsplit 999", "too few rows")],
+)
+def test_a_bare_root_says_why(cli, options, why):
+    pl.DataFrame({"x": np.arange(200), "y": np.arange(200) % 3 == 0}).write_csv("noise.csv")
+    assert why in " ".join(cli(f"fit noise.csv --target y {options}").out.split())
+
+
+def test_a_huge_tree_is_shortened_unless_asked_for(cli):
+    command = "fit penguins.csv --target body_mass_g --pruning none"
+    assert len(cli(command).out.splitlines()) < 110
+    assert len(cli(f"{command} --full").out.splitlines()) > 700
+
+
+def test_each_printed_cp_prunes_to_its_row(cli):
+    out = cli("fit penguins.csv --target body_mass_g --output model.json --full").out
+    rows, model = re.findall(r"^ +([\d.e-]+) +\d+ +(\d+) +\d\.\d{4}", out, re.MULTILINE), secateur.load("model.json")
+    assert len(rows) == len(model.cp_table_)
+    assert all(model.prune(cp=float(cp)).get_n_leaves() == int(size) for cp, size in rows)
+
+
+def test_show_and_prune(cli):
+    fitted = json.loads(cli(f"{FIT} --output model.json --json").out)
+    assert json.loads(cli("show model.json --json").out) == fitted
+    assert "Tree (3 leaves" in cli("prune model.json --cp 0.1 --output small.json").out
+    assert "Tree (3 leaves" in cli("show small.json").out
+    assert (
+        json.loads(cli("prune small.json --n-leaves 999 --json").out)["n_leaves"] == fitted["cp_table"][-1]["n_leaves"]
+    )
+
+
+def test_markup_in_a_table_is_printed_as_it_is(cli):
+    pl.DataFrame({"[bold]x": ["[/red]", ":smile:"] * 10, "y": ["a", "b"] * 10}).write_csv("odd.csv")
+    out = cli("fit odd.csv --target y").out
+    assert "[bold]x = [/red]" in out
+    assert "category: :smile:, [/red]" in out
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fit penguins.csv --target specie", "Did you mean 'species'"),
+        ("fit nowhere.csv --target y", "nowhere.csv"),
+        ("fit header.csv --target y", "no data rows"),
+        ("fit penguins.csv", "--target"),
+        (f"{FIT} --max-depth -1", "--max-depth must be"),
+        (f"{FIT} --max-depth 2.5", "whole number"),
+        (f"{FIT} --cp much", "--cp"),
+        (f"{FIT} --priors 0.5,0.5", "--priors"),
+        (f"{FIT} --task regression", "needs numbers"),
+        (f"{FIT} --pruning none --select 1se", "--select has no effect"),
+        (f"{FIT} --output penguins.csv", "also an input"),
+        (f"{FIT} --output no/such/folder.json", "does not exist"),
+        ("fit penguins.csv --target body_mass_g --criterion gini", "no meaning in regression"),
+        ("show penguins.csv", "not a model file"),
+        ("prune penguins.csv", "exactly one of"),
+    ],
+)
+def test_a_mistake_gets_one_line(cli, command, message):
+    Path("header.csv").write_text("x,y\n")
+    status, out, err = cli(command)
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert message in err

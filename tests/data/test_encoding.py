@@ -1,0 +1,125 @@
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+from secateur import CARTClassifier, CARTRegressor
+
+DAYS = [dt.date(2024, 1, 1), dt.date(2024, 1, 11)]
+NOON = [dt.datetime(2024, 1, 1, 12), dt.datetime(2024, 1, 1, 13)]
+ORDER = ["low", "high"]
+
+
+def grown(**settings):
+    return CARTClassifier(pruning=None, **settings)
+
+
+def with_blank(values):
+    return [values[0]] * 3 + [values[1]] * 2 + [None]
+
+
+COLUMNS = [
+    ([1, 2], ["Int64", "float32", object, "int64[pyarrow]"], [pl.Int8, pl.Decimal(5, 2)], "x < 1.5"),
+    (["a", "b"], ["str", "string", object, "category"], [pl.String, pl.Categorical], "x = a"),
+    ([False, True], ["boolean", object], [pl.Boolean], "x = False"),
+    (ORDER, [pd.CategoricalDtype(ORDER, ordered=True)], [pl.Enum(ORDER)], "x <= low"),
+    (DAYS, ["datetime64[s]", "datetime64[ns]", object, "date32[pyarrow]"], [pl.Date], "x < 2024-01-06"),
+    (NOON, ["datetime64[us]", "datetime64[ns, UTC]"], [pl.Datetime("ms")], "x < 2024-01-01 12:30:00"),
+    ([dt.timedelta(0), dt.timedelta(minutes=1)], ["timedelta64[ns]", object], [pl.Duration], "x < 30"),
+    ([dt.time(0), dt.time(0, 1)], [object], [pl.Time], "x < 30"),
+]
+
+
+@pytest.mark.parametrize(("values", "pandas_types", "polars_types", "test"), COLUMNS, ids=range(len(COLUMNS)))
+def test_every_library_gives_the_same_tree_and_reads_the_others(values, pandas_types, polars_types, test):
+    cells, y = with_blank(values), list("qqqppq")
+    tables = [pd.DataFrame({"x": pd.Series(cells, dtype=dtype)}) for dtype in pandas_types]
+    tables += [pa.Table.from_pandas(table) for table in tables]
+    tables += [pl.DataFrame({"x": pl.Series(cells, dtype=dtype)}) for dtype in polars_types]
+    for table in tables:
+        model = grown().fit(table, y)
+        assert model.nodes()["test"][1] == test
+        for other in tables:
+            assert list(model.predict(other)) == y
+
+
+def test_lists_and_object_arrays_keep_their_numbers():
+    rows = [[1.5, "a"], [2.5, "a"], [np.nan, "b"], [9.0, None]]
+    for X in rows, np.array(rows, object):
+        assert [column.kind for column in grown().fit(X, [0, 0, 1, 1]).model_.schema.columns] == ["number", "category"]
+
+
+def test_bins_from_pandas_are_ordered_levels():
+    X = pd.DataFrame({"age": pd.cut([5, 15, 25, 35], [0, 10, 20, 30, 40])})
+    assert grown().fit(X, list("aabb")).nodes()["test"][1] == "age <= (10, 20]"
+
+
+@pytest.mark.parametrize("marked", [["code"], [0], "code", [True]])
+def test_numbers_can_be_marked_as_codes(marked):
+    model = grown(categorical_features=marked).fit(pd.DataFrame({"code": [1, 2, 3] * 2}), list("aba") * 2)
+    assert set(model.nodes()["test"][1:]) == {"code in {1, 3}", "code = 2"}
+    for new in [2.0, 3.0], ["2", "3"]:
+        assert list(model.predict(pd.DataFrame({"code": new}))) == ["b", "a"]
+
+
+def test_identifiers_are_left_out_unless_named():
+    X, y = pd.DataFrame({"name": [f"n{i}" for i in range(20)], "x": [0, 1] * 10}), [0, 1] * 10
+    model = grown().fit(X, y)
+    assert model.ignored_features_ == ["name"]
+    assert list(model.predict(X[["x"]])) == y
+    assert grown().fit(X[:19], y[:19]).ignored_features_ == []
+    assert grown(categorical_features=["name"]).fit(X, y).ignored_features_ == []
+
+
+def test_new_tables_are_matched_by_name_and_value():
+    X = pd.DataFrame({"kind": pd.Categorical(["ash", "elm", "oak"] * 2), "noise": 0})
+    model = grown().fit(X, list("AEO") * 2)
+    new = pd.DataFrame({"extra": 1, "noise": 0, "kind": pd.Categorical(["oak", "ash"], ["yew", "oak", "ash"])})
+    assert list(model.predict(new)) == ["O", "A"]
+    assert len(model.predict(new[:0])) == 0
+    with pytest.raises(ValueError, match="lacks 'noise'"):
+        model.predict(new[["kind"]])
+
+
+def test_a_column_that_changes_its_type_is_read_or_refused():
+    model = grown().fit(pd.DataFrame({"x": [1, 2]}), ["a", "b"])
+    assert list(model.predict(pd.DataFrame({"x": ["2", "1"]}))) == ["b", "a"]
+    with pytest.raises(ValueError, match=r"'x' held numbers.*'tall'"):
+        model.predict(pd.DataFrame({"x": ["tall"]}))
+
+
+def test_a_row_of_no_weight_is_absent():
+    X, y = pd.DataFrame({"x": [1, 1, 9, 9, 2], "kind": list("aabbc")}), list("ppqqr")
+    weighted, without = CARTClassifier().fit(X, y, sample_weight=[1, 1, 1, 1, 0]), CARTClassifier().fit(X[:4], y[:4])
+    assert list(weighted.classes_) == ["p", "q"]
+    assert weighted.to_text() == without.to_text()
+
+
+@pytest.mark.parametrize(
+    "y", [[True, False], [7, -1], [2.0, 1.0], ["b", "a"], pl.Series(["b", "a"]), pd.Categorical([3, 1])]
+)
+def test_labels_come_back_as_they_were_given(y):
+    answers = grown().fit([[0], [1]], y).predict([[0], [1]]).tolist()
+    assert [(a, type(a)) for a in answers] == [(a, type(a)) for a in np.asarray(y).tolist()]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "X", "y", "weights", "message"),
+    [
+        (CARTClassifier, [[1], [2], [3]], ["a", None, np.nan], None, "missing.* 2 of 3 rows"),
+        (CARTClassifier, [[1], [2]], [0.5, 1.5], None, "continuous"),
+        (CARTClassifier, np.zeros((1001, 1)), range(1001), None, "1,001 different values"),
+        (CARTRegressor, [[1], [2]], ["a", "b"], None, "holds text"),
+        (CARTRegressor, [[1], [2]], [0, 1e200], None, "Change its unit"),
+        (CARTRegressor, [[1], [2]], [0, 1], [1, -1], "negative"),
+        (CARTRegressor, pd.DataFrame({"x": []}), [], None, "no rows"),
+        (CARTRegressor, pd.DataFrame({"x": [*range(12), "n/a"]}), range(13), None, "'x' holds numbers.*'n/a'"),
+        (CARTRegressor, pl.DataFrame({"x": [[1], [2]]}), [0, 1], None, "lists"),
+    ],
+)
+def test_bad_input_is_named(estimator, X, y, weights, message):
+    with pytest.raises(ValueError, match=message):
+        estimator().fit(X, y, sample_weight=weights)

@@ -1,0 +1,73 @@
+from dataclasses import fields
+
+import numpy as np
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from secateur import CARTClassifier, CARTRegressor
+from secateur.learning.settings import Settings
+from secateur.pruning import CostComplexity
+from tests.tables import mixed_table
+
+
+@parametrize_with_checks([CARTClassifier(), CARTRegressor()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", [CARTClassifier(), CARTRegressor()])
+def test_the_command_line_has_the_estimators_defaults(estimator):
+    assert estimator.get_params().items() <= {field.name: field.default for field in fields(Settings)}.items()
+
+
+def test_a_grid_search_can_set_the_pruners_parameters():
+    grid = {"tree__pruning__select": ["min", "1se"], "tree__max_depth": [1, 4]}
+    search = GridSearchCV(Pipeline([("tree", CARTClassifier())]), grid, cv=3).fit(*mixed_table(0, 600, missing=0.1))
+    assert search.best_params_["tree__max_depth"] == 4
+    assert search.best_estimator_["tree"].pruning.select == search.best_params_["tree__pruning__select"]
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"max_depth": -1},
+        {"min_samples_leaf": 0.5},
+        {"cp": "0.1"},
+        {"criterion": "mse"},
+        {"pruning": "hard"},
+        {"cv": 1},
+        {"cv": [([0], [999])]},
+        {"n_jobs": 0},
+        {"priors": [0.9, 0.9]},
+        {"priors": [1]},
+        {"loss_matrix": [[1, 1], [1, 1]]},
+        {"class_weight": {"nobody": 2}},
+        {"categorical_features": ["nothing"]},
+    ],
+    ids=str,
+)
+def test_a_bad_parameter_is_named(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        CARTClassifier(**bad).fit(*mixed_table(0))
+
+
+def test_a_bad_pruner_is_named():
+    with pytest.raises(ValueError, match="select must be 'min' or '1se'"):
+        CARTClassifier(pruning=CostComplexity(select="best")).fit(*mixed_table(0))
+
+
+def test_class_weights_multiply_the_rows_weights():
+    X, y = mixed_table(1, 200, 2)
+    y = y * (np.arange(200) % 3 > 0)
+    balanced = 100 / np.bincount(y)
+    by_row = CARTClassifier().fit(X, y, sample_weight=balanced[y])
+    for class_weight in "balanced", dict(enumerate(balanced)):
+        assert CARTClassifier(class_weight=class_weight).fit(X, y).to_text() == by_row.to_text()
+
+
+def test_priors_set_the_probabilities_and_losses_the_answer():
+    model = CARTClassifier(priors=[0.8, 0.2], loss_matrix=[[0, 1], [5, 0]]).fit(np.zeros((4, 1)), list("abbb"))
+    assert model.predict_proba([[0]])[0] == pytest.approx([0.8, 0.2])
+    assert model.predict([[0]]) == ["b"]
