@@ -1,0 +1,12 @@
+"""Reads tables as people save them.
+
+A file is split into text cells (`delimited`, `workbook`), the table is found among them (`header`, `layout`), and
+each column is given its type (`columns`). Parquet declares all of that itself.
+"""
+
+from .names import match_column
+from .notes import GuessWarning
+from .options import Kind, ReadOptions
+from .reader import Reading, load_example, read, read_table
+
+__all__ = ["GuessWarning", "Kind", "ReadOptions", "Reading", "load_example", "match_column", "read", "read_table"]

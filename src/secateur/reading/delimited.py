@@ -1,0 +1,134 @@
+"""Splits CSV and its relatives into cells.
+
+The standard library's reader defines the result. Polars, many times faster, takes over after the first rows when
+counting shows that it gives the same cells.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import polars as pl
+
+from .grid import Grid, transpose
+from .limits import check_shape
+from .notes import Notes, count
+
+HEAD_ROWS = 200
+_BATCH_CELLS = 200_000
+_SAMPLE_BYTES = 50_000
+
+_Row = tuple[int, list[str]]  # A row's first line, and its cells.
+
+
+def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
+    """The cells of UTF-8 `data`."""
+    sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", errors="ignore")
+    _refuse_other_formats(sample)
+    declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]', sample, re.IGNORECASE)
+    separator = separator or (declared[1] if declared else _find_separator(sample))
+
+    rows = _split_exactly(data, separator)
+    head = list(islice(rows, bool(declared), HEAD_ROWS))
+    width = max((len(cells) for _, cells in head), default=0)
+    n_lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    check_shape(n_lines, width)
+
+    parts = [_as_part(head, width)]
+    if following := next(rows, None):
+        quick = _split_quickly(data, separator, following, n_lines, width)
+        if quick is not None:
+            parts.append(quick)
+        else:
+            parts.append(_as_part([following], width))
+            while batch := list(islice(rows, _BATCH_CELLS // (width + 1) + 100)):
+                parts.append(_as_part(batch, width))
+                check_shape(batch[-1][0], width)
+    lines, widths, *cells = pl.concat(parts, how="diagonal").get_columns()
+    if (spanning := lines.diff(null_behavior="drop") > 1).any():
+        notes.repair(
+            f"Quotation marks join several lines into one row in {count(int(spanning.sum()), 'place')}, "
+            f"first in line {lines[spanning.arg_true()[0]]}."
+        )
+    return Grid(cells, lines, widths, separator)
+
+
+def _refuse_other_formats(sample: str) -> None:
+    if re.match(r'\s*(<(\?xml|!doctype|html|table|meta)|(\[\s*)?\{\s*")', sample, re.IGNORECASE):
+        raise ValueError("The file holds HTML, XML or JSON, not a table. Save it as CSV or as an Excel workbook.")
+    if re.search(r"(\0[^\0]){3}", sample):
+        raise ValueError("The file is not plain text. If it is UTF-16, say so with --encoding utf-16-le.")
+
+
+def _find_separator(sample: str) -> str:
+    from clevercsv import Detector
+
+    dialect = Detector().detect(sample.replace("\0", ""), delimiters=",;\t|")
+    if dialect is None:
+        raise ValueError("It is unclear what separates the columns. Name the separator with --sep.")
+    return dialect.delimiter or ","  # A file of one column has none.
+
+
+def _split_exactly(data: bytes, separator: str) -> Iterator[_Row]:
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
+    # Unless it is strict, the reader lets a stray quotation mark swallow the rows after it.
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        too_long = f", or a cell of over {csv.field_size_limit():,} characters" if "limit" in str(error) else ""
+        raise ValueError(
+            f"The row in line {line} has a quotation mark that is not closed at the end of its cell{too_long}. "
+            "Correct it, or name the right separator with --sep."
+        ) from None
+
+
+def _as_part(rows: list[_Row], width: int) -> pl.DataFrame:
+    columns = transpose([cells for _, cells in rows], width, pl.String)
+    return pl.DataFrame(
+        {
+            "line": pl.Series([line for line, _ in rows], dtype=pl.UInt32),
+            "width": pl.Series([len(cells) for _, cells in rows], dtype=pl.UInt32),
+            **{str(position): column for position, column in enumerate(columns)},
+        }
+    )
+
+
+def _split_quickly(data: bytes, separator: str, first: _Row, n_lines: int, widest: int) -> pl.DataFrame | None:
+    """The rows from `first` on, or `None` unless each is as wide as that one and quoted by the rules."""
+    start, width = first[0], len(first[1])
+    if not 1 < width <= widest or separator == " " or not separator.isascii():
+        return None
+    if b"\r" in data and data.count(b"\r") != data.count(b"\r\n"):
+        return None
+    schema = {str(position): pl.String for position in range(width)}
+    try:
+        body = pl.read_csv(data, has_header=False, separator=separator, skip_lines=start - 1, schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+
+    end = data[-1000:]
+    blank_lines = max(end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1, 0)
+    body = body.head(body.height - blank_lines)
+    quoted = b'"' in data
+    if quoted and body.select(pl.any_horizontal(pl.all().str.contains('^ +"').any())).item():
+        return None
+
+    def in_cells(character: str) -> pl.Series:
+        if not quoted:
+            return pl.zeros(body.height, pl.UInt32, eager=True)
+        return body.select(pl.sum_horizontal(pl.all().str.count_matches(character, literal=True))).to_series()
+
+    # Polars pads short rows silently, so account for every separator and every line.
+    offset = sum(map(len, islice(io.BytesIO(data), start - 1)))
+    if data.count(separator.encode(), offset) != body.height * (width - 1) + in_cells(separator).sum():
+        return None
+    spans = in_cells("\n") + 1
+    if start - 1 + spans.sum() + blank_lines != n_lines:
+        return None
+    return body.with_columns(line=spans.cum_sum() - spans + start, width=pl.lit(width, pl.UInt32))

@@ -1,0 +1,124 @@
+"""Finds the table in a grid of cells: its rows of data and its named columns."""
+
+import re
+from collections.abc import Collection
+
+import polars as pl
+
+from .grid import Column, Grid
+from .header import is_value, take_header
+from .names import make_distinct, respell
+from .notes import Notes, count, quote
+from .text import is_blank, tidy, trim
+
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|[合总總]\s*[计計]|总和|總和)\s*[:：]?")
+_UNNAMED = re.compile(r"|Unnamed: \d+")  # The second is how pandas saves an empty name that it has read.
+
+
+def find_columns(grid: Grid, expected: Collection[str] | None, notes: Notes) -> list[Column]:
+    """The columns of the table in `grid`. `expected` holds a model's column names when the file is to be scored."""
+    filled = ~_blank_rows(grid)
+    if not filled.any():
+        raise ValueError("The file is empty.")
+    grid.keep_rows(slice(filled.arg_true()[0], None))
+    names = take_header(grid, expected or (), notes)
+    _drop_blank_rows(grid, len(names), notes)
+    _drop_repeated_headers(grid, names, notes)
+    _drop_total(grid, expected is not None, notes)
+    if grid.lines.is_empty():
+        raise ValueError("The file has column names but no data rows.")
+    names = _fit_names_to_rows(grid, names, notes)
+
+    kept = _name_columns(grid, names, notes)
+    if not kept:
+        raise ValueError("The file has no named column. Put the column names in the first row.")
+    final_names = make_distinct(respell(list(kept.values()), expected or ()), expected)
+    return [
+        Column(name, grid.cells[position], grid.lines, grid.unit, grid.stored[position] if grid.stored else None)
+        for position, name in zip(kept, final_names, strict=True)
+    ]
+
+
+def _rows_matching(grid: Grid, texts: list[str]) -> pl.Series:
+    """True for the rows that start with `texts`. Each column is searched only in the rows that are still in doubt."""
+    rows = pl.int_range(len(grid.lines), dtype=pl.UInt32, eager=True)
+    for column, text in zip(grid.cells, texts, strict=False):
+        if rows.is_empty():
+            break
+        rows = rows.filter(trim(column if len(rows) == len(column) else column.gather(rows)).fill_null("") == text)
+    return pl.repeat(False, len(grid.lines), eager=True).scatter(rows, True)
+
+
+def _blank_rows(grid: Grid) -> pl.Series:
+    # A row wider than the grid has been cut, and what it lost may not be blank.
+    return _rows_matching(grid, [""] * len(grid.cells)) & (grid.widths <= len(grid.cells))
+
+
+def _drop_blank_rows(grid: Grid, n_names: int, notes: Notes) -> None:
+    blank = _blank_rows(grid)
+    if n_names == 1:  # With one column, an empty line among the values is how a missing value is written.
+        blank = (grid.widths == 0).cum_min(reverse=True)
+        grid.widths = grid.widths.clip(1)
+    if blank.any():
+        grid.keep_rows(~blank)
+        notes.repair(f"Skipped {count(int(blank.sum()), 'empty row')}.")
+
+
+def _drop_repeated_headers(grid: Grid, names: list[str], notes: Notes) -> None:
+    if len(names) > 1 and (repeats := _rows_matching(grid, names)).any():
+        grid.keep_rows(~repeats)
+        notes.repair(f"Skipped {count(int(repeats.sum()), 'row')} in which the column names are repeated.")
+
+
+def _drop_total(grid: Grid, scoring: bool, notes: Notes) -> None:
+    if len(grid.lines) < 2:
+        return
+    last = [tidy(cell or "") for cell in grid.rows(-1, 1)[0]]
+    words = [(position, cell) for position, cell in enumerate(last) if re.search(r"\w", cell) and not is_value(cell)]
+    if len(last) < 2 or len(words) != 1 or not _TOTAL.fullmatch(words[0][1]):
+        return
+    position, label = words[0]
+    # "Total" is also a category, as in total or partial gastrectomy. A short scoring file may hold it only once.
+    if (trim(grid.cells[position]).str.to_lowercase() == label.lower()).sum() > 1 or (scoring and all(last)):
+        return
+    notes.repair(f"Skipped the last row ({grid.unit} {grid.lines[-1]}), which is labelled {quote(label)}.")
+    grid.keep_rows(slice(0, len(grid.lines) - 1))
+
+
+def _fit_names_to_rows(grid: Grid, names: list[str], notes: Notes) -> list[str]:
+    """One name for each cell of a row. Rows may differ from the header only if all do so alike, for a known reason."""
+    width = grid.widths[0]
+    alike = (grid.widths == width).all() and width <= len(grid.cells)
+    if alike and not any(names[width:]) and all(is_blank(column).all() for column in grid.cells[len(names) : width]):
+        return (names + [""] * width)[:width]
+    if alike and width == len(names) + 1 > 2 and len(grid.lines) > 1 and _is_row_names(grid.cells[0]):
+        notes.guess("The header is one name short, as R writes it. Check that each name is above the right column.")
+        return ["", *names]
+    row = (grid.widths != len(names)).arg_true()[0]
+    raise ValueError(
+        f"Line {grid.lines[row]} has {count(grid.widths[row], 'cell')}, but the header has {len(names)}. "
+        f"Correct the line (a cell that holds {grid.separator!r} needs quotation marks), or use another --sep."
+    )
+
+
+def _is_row_names(cells: pl.Series) -> bool:
+    return not is_blank(cells).any() and cells.n_unique() == len(cells)
+
+
+def _name_columns(grid: Grid, names: list[str], notes: Notes) -> dict[int, str]:
+    """The names of the columns worth keeping, by position."""
+    kept: dict[int, str] = {}
+    n_empty = 0
+    for position, (name, cells) in enumerate(zip(names, grid.cells, strict=False)):
+        if not _UNNAMED.fullmatch(name):
+            kept[position] = name
+        elif is_blank(cells).all():
+            n_empty += 1
+        elif position == n_empty and _is_row_names(cells):
+            notes.repair(f"Left out the first column, which has no name and labels the rows ({quote(cells[0])}, ...).")
+        else:
+            kept[position] = f"column {position + 1}"
+            notes.repair(f"Column {position + 1} has no name and is called {quote(kept[position])}.")
+    if n_empty:
+        notes.repair(f"Left out {count(n_empty, 'empty column')} with no name.")
+    return kept

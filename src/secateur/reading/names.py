@@ -1,0 +1,69 @@
+"""Matches the names that users type to the names in a file."""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from .notes import quote, quote_some
+from .text import tidy
+
+
+def loose(name: str) -> str:
+    """What is left of a name without its letter case, spaces and underscores."""
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", tidy(name)).casefold())
+
+
+def match_column(name: str, columns: Iterable[str]) -> str:
+    """The column that `name` means: the exact one, else the one that differs only in case, spaces or underscores."""
+    return match_name(name, list(columns), "column")
+
+
+def match_name(name: str, names: Sequence[str], noun: str) -> str:
+    if name in names:
+        return name
+    by_key = _group_loosely(names)
+    matches = by_key.get(loose(name), [])
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise ValueError(f"{quote(name)} could mean any of the {noun}s {quote_some(matches)}. Type one exactly.")
+    near = [quote(by_key[key][0]) for key in difflib.get_close_matches(loose(name), by_key)]
+    advice = f"Did you mean {' or '.join(near)}?" if near else f"The {noun}s are {quote_some(names, 30)}."
+    raise ValueError(f"There is no {noun} {quote(name)}. {advice}")
+
+
+def respell(names: Sequence[str], wanted: Iterable[str]) -> list[str]:
+    """`names`, with the spelling of `wanted` for those that mean one of them."""
+    wanted = set(wanted)
+    unmatched = _group_loosely(sorted(wanted.difference(names)))
+    respelled = []
+    for name in names:
+        matches = [] if name in wanted else unmatched.get(loose(name), [])
+        if len(matches) > 1:
+            raise ValueError(f"Column {quote(name)} could be any of the model's {quote_some(matches)}. Rename it.")
+        respelled.append(matches[0] if matches else name)
+    return respelled
+
+
+def make_distinct(names: Sequence[str], needed: Iterable[str] | None) -> list[str]:
+    """Refuses a repeated name among those `needed` (`None` for all), and numbers the other repeats."""
+    needed = set(names if needed is None else needed)
+    distinct: dict[str, int] = {}
+    for position, name in enumerate(names, start=1):
+        if name in distinct and name in needed:
+            raise ValueError(
+                f"Columns {distinct[name]} and {position} have the duplicate name {quote(name)}. Rename one of them."
+            )
+        while name in distinct:
+            name = f"{name} ({position})"
+        distinct[name] = position
+    return list(distinct)
+
+
+def _group_loosely(names: Iterable[str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        groups[loose(name)].append(name)
+    return groups

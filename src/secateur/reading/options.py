@@ -1,0 +1,37 @@
+"""What a user can say to overrule the reader's guesses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["number", "date", "category"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The keywords of `read_table`. `None` leaves the choice to the reader."""
+
+    encoding: str | None = None
+    sep: str | None = None
+    decimal: str | None = None
+    sheet: str | int | None = None
+    na: str | Sequence[str] | None = None
+    date_format: str | None = None
+    categorical: str | Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.sep in ("tab", r"\t"):  # A real tab is hard to type in a shell.
+            object.__setattr__(self, "sep", "\t")
+        if self.sep is not None and (len(self.sep) != 1 or self.sep in '"\r\n'):
+            raise ValueError(f"--sep takes one character, such as ';', or the word tab, not {self.sep!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise ValueError(f"--decimal takes '.' or ',', not {self.decimal!r}.")
+        if self.date_format is not None and "%" not in self.date_format:
+            raise ValueError(f"--date-format takes a pattern such as %d/%m/%Y, not {self.date_format!r}.")
+
+
+def listed(option: str | Sequence[str] | None) -> list[str]:
+    """An option that takes one value or several, as a list."""
+    if option is None:
+        return []
+    return [str(value) for value in ([option] if isinstance(option, str | int | float) else option)]

@@ -1,0 +1,119 @@
+"""The ways in: a path goes to a typed table."""
+
+import logging
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from .columns import Spellings, type_columns
+from .decoding import to_utf8
+from .delimited import split_text
+from .layout import find_columns
+from .notes import GuessWarning, Notes
+from .options import Kind, ReadOptions
+from .parquet import read_parquet
+from .source import EXAMPLE_PREFIX, read_bytes
+
+_log = logging.getLogger("secateur.reading")
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_COMPRESSED_STARTS = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table, and what was done to get it."""
+
+    table: pl.DataFrame
+    notes: list[str]
+    """Each repair, as a sentence."""
+    spellings: Spellings
+    """Column, then kept spelling, then the file's other spellings of it."""
+    guesses: list[str] = field(default_factory=list)
+    """The notes that the user should check."""
+
+
+def read(
+    path: str | os.PathLike[str],
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
+    *,
+    kinds: Mapping[str, Kind] | None = None,
+) -> Reading:
+    """Read a table and keep the notes about it, without warning or logging.
+
+    `kinds` holds a model's column types, for a file that is to be scored. Columns that match its names take the
+    model's spelling and type, and the others stay text. A column that the file lacks is left for the caller to report.
+    """
+    notes = Notes()
+    data = read_bytes(path)
+    if isinstance(path, str) and path.startswith(EXAMPLE_PREFIX):
+        options = replace(options, encoding="utf-8", sep=",")  # Spares the import of both detectors.
+    if not data:
+        raise ValueError("The file is empty.")
+    # By content, since exports named .xls are often text, and standard input has no name.
+    if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"\0PAR1")):
+        return Reading(read_parquet(data, options, kinds, notes), notes.sentences, {}, notes.guesses)
+    if data.startswith(_COMPRESSED_STARTS):
+        raise ValueError("The file is compressed. Unpack it first.")
+    if data.startswith(_WORKBOOK_STARTS):
+        from .workbook import split_workbook
+
+        grid = split_workbook(data, options.sheet, notes)
+    else:
+        grid = split_text(to_utf8(data, options.encoding, notes), options.sep, notes)
+    columns, separator = find_columns(grid, kinds, notes), grid.separator
+    del data, grid  # Each holds as much memory as the table will.
+    typed, spellings = type_columns(columns, separator, options, kinds, notes)
+    return Reading(pl.DataFrame(typed), notes.sentences, spellings, notes.guesses)
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    encoding: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    na: str | Sequence[str] | None = None,
+    date_format: str | None = None,
+    categorical: str | Sequence[str] | None = None,
+) -> pl.DataFrame:
+    """Read a CSV, TSV, Excel, OpenDocument or Parquet file as a table of numbers, dates and categories.
+
+    A choice that the file does not settle gives a `GuessWarning`. Every other repair is logged to `secateur.reading`
+    at level INFO. A file that cannot be read safely raises a `ValueError` that names the cause and the fix.
+
+    Parameters
+    ----------
+    path
+        A file, `"-"` for standard input, or `"example:NAME"` for a bundled table.
+    encoding
+        The encoding of a text file, such as `"gbk"`.
+    sep
+        The character between cells.
+    decimal
+        The decimal mark, `"."` or `","`.
+    sheet
+        A workbook's sheet, by name or by position from 1.
+    na
+        More spellings of a missing value. With `""` among them, they replace the usual ones.
+    date_format
+        A `strftime` pattern such as `"%d/%m/%Y"`, used for each column that it fits.
+    categorical
+        Columns to read as categories whatever they hold.
+    """
+    reading = read(path, ReadOptions(encoding, sep, decimal, sheet, na, date_format, categorical))
+    for note in reading.notes:
+        if note in reading.guesses:
+            warnings.warn(note, GuessWarning, stacklevel=2)
+        else:
+            _log.info(note)
+    return reading.table
+
+
+def load_example(name: str) -> pl.DataFrame:
+    """A bundled table: `"penguins"`, or the textbooks' `"loan"`, `"watermelon"` and `"weather"`."""
+    return read(EXAMPLE_PREFIX + name).table
