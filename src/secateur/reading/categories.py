@@ -5,44 +5,46 @@ from collections import defaultdict
 
 import polars as pl
 
-from .grid import Column
 from .notes import Notes, quote, quote_some
 from .text import plain, present
+from .values import Values
 
 _GENOTYPE = re.compile(r"(([a-z])/?\2)+")  # AA, Aa and aa, or AaBb: here the case is the meaning.
 
 
-def merge_spellings(column: Column, notes: Notes) -> pl.Series:
+def merge_spellings(values: Values, notes: Notes) -> pl.Series:
     """The cells, each in the commonest of the spellings that differ only in case, width, spacing or a last period."""
-    cells = column.cells
-    spellings = cells.drop_nulls().unique(maintain_order=True)
-    if present(cells) >= 20 and len(spellings) >= 0.9 * present(cells):  # Identifiers, where aB3 is not Ab3.
+    cells = values.cells
+    if present(cells) >= 20 and cells.drop_nulls().n_unique() >= 0.9 * values.count(cells.is_not_null()):
+        return cells  # Identifiers, where aB3 is not Ab3.
+    keys = plain(cells).str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"(\pL)\.$", "$1")
+    if keys.n_unique() == cells.n_unique():
         return cells
-    keys = plain(spellings).str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"(\pL)\.$", "$1")
-    if keys.n_unique() == len(keys):
-        return cells
-    if keys.n_unique() == 1:
-        notes.repair(f"Kept {quote_some(spellings.to_list())} apart in {quote(column.name)}, which has nothing else.")
+    if keys.drop_nulls().n_unique() == 1:
+        spellings = cells.drop_nulls().unique(maintain_order=True).to_list()
+        notes.repair(f"Kept {quote_some(spellings)} apart in {quote(values.name)}, which has no other category.")
         return cells
 
-    tally = pl.DataFrame({"key": keys, "spelling": spellings, "uses": cells.drop_nulls().unique_counts()})
-    rivals = tally.filter(keys.is_duplicated()).sort("uses", descending=True, maintain_order=True)
+    tally = pl.DataFrame({"key": keys, "spelling": cells, "uses": values.uses}).filter(keys.is_duplicated())
+    tally = tally.drop_nulls().group_by("key", "spelling", maintain_order=True).sum()
     commonest: dict[str, str] = {}
     merged = {}
-    for key, spelling, _ in rivals.iter_rows():
+    for key, spelling, _ in tally.sort("uses", descending=True, maintain_order=True).iter_rows():
         if not _GENOTYPE.fullmatch(key) and commonest.setdefault(key, spelling) != spelling:
             merged[spelling] = commonest[key]
     if not merged:
         return cells
     shown = ", ".join(f"{quote(other)} as {quote(kept)}" for other, kept in list(merged.items())[:5])
     more = f" and merged {len(merged) - 5:,} more spellings" if len(merged) > 5 else ""
-    notes.repair(f"In {quote(column.name)}, read {shown}{more}.")
+    notes.repair(f"In {quote(values.name)}, read {shown}{more}.")
     return cells.replace(merged)
 
 
-def other_spellings(raw: pl.Series, kept: pl.Series) -> dict[str, list[str]]:
+def other_spellings(values: Values, kept: pl.Series) -> dict[str, list[str]]:
     """For each category in `kept`, the other ways in which the file writes it."""
-    pairs = pl.DataFrame({"kept": kept, "raw": raw}).filter(kept != raw).unique(maintain_order=True)
+    if kept.dtype != pl.String or kept.equals(values.raw):
+        return {}
+    pairs = pl.DataFrame({"kept": kept, "raw": values.raw}).filter(kept != values.raw).unique(maintain_order=True)
     spellings = defaultdict(list)
     for category, spelling in pairs.iter_rows():
         spellings[category].append(spelling)

@@ -5,9 +5,9 @@ import re
 
 import polars as pl
 
-from .grid import Column
 from .notes import Notes, quote
 from .text import blank_out, plain, present
+from .values import Values
 
 # %B takes short and long month names alike.
 _YEAR_FIRST = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y-%B-%d"]
@@ -15,7 +15,7 @@ _YEAR_LAST = [f"%{a}{mark}%{b}{mark}%Y" for mark in "/.-" for a, b in ("dm", "md
 _YEAR_LAST += ["%d %B %Y", "%d-%B-%Y", "%d/%B/%Y", "%d%B%Y", "%B %d, %Y", "%B %d %Y"]
 _SHORT_YEAR = [pattern.replace("%Y", "%y") for pattern in _YEAR_LAST + _YEAR_FIRST[:4]]
 _FORMATS = [*_YEAR_FIRST, *_YEAR_LAST, *_SHORT_YEAR, "%Y%m%d"]
-_TIMES = ["", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", " %I:%M:%S %p", " %I:%M %p"]
+_TIMES = [" %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", "", " %I:%M:%S %p", " %I:%M %p"]
 _TIMES += ["T%H:%M:%S%.f%#z", " %H:%M:%S%.f%#z"]
 
 _DATE_LIKE = (
@@ -26,83 +26,68 @@ _NAMES_A_DATE = re.compile(r"(?<![A-Za-z])(?i:date|dob)(?![a-z])|[a-z]Date|日�
 _SAMPLE_SIZE = 200
 
 
-def parse_dates(column: Column, pattern: str) -> pl.Series:
+def parse_dates(cells: pl.Series, pattern: str) -> pl.Series:
     """The cells as `pattern` reads them, followed by any time of day; null where a cell does not fit."""
-    spellings = column.cells.drop_nulls().unique()
-    return column.cells.replace_strict(spellings, _parse(spellings, pattern), default=None)
-
-
-def _parse(cells: pl.Series, pattern: str) -> pl.Series:
-    cells = cells if any(ord(character) > 0xFF00 for character in pattern) else plain(cells)
+    cells, pattern = plain(cells), plain(pl.Series([pattern]))[0]
     if "%B" in pattern:
         cells = cells.str.replace(r"(?i)\bsept\b", "Sep")
+    has_times = not re.search("%[HITR]", pattern) and cells.str.contains(":", literal=True).any()
     dates = pl.repeat(None, len(cells), dtype=pl.Datetime("us"), eager=True)
-    for time in _TIMES if cells.str.contains(":", literal=True).any() and not re.search("%[HITR]", pattern) else [""]:
+    for time in _TIMES if has_times else [""]:
         unread = blank_out(cells, dates.is_not_null())
         if not present(unread):
             break
-        read = unread.str.to_datetime(pattern + time, time_unit="us", strict=False, cache=False)
+        try:
+            read = unread.str.to_datetime(pattern + time, time_unit="us", strict=False, cache=False)
+        except pl.exceptions.PolarsError:
+            raise ValueError(f"--date-format takes a pattern such as %d/%m/%Y, not {quote(pattern)}.") from None
         dates = dates.fill_null(read.dt.replace_time_zone(None))
     return blank_out(dates, ~dates.dt.year().is_between(1000, 9999))  # %Y would read 24 as the year 24.
 
 
-def _sample(cells: pl.Series) -> pl.Series:
-    return cells.drop_nulls().gather_every(present(cells) // _SAMPLE_SIZE + 1)
+def looks_like_dates(values: Values) -> bool:
+    return values.bare_numbers is None and values.share(plain(values.cells).str.contains(_DATE_LIKE)) >= 0.5
 
 
-def fits(column: Column, pattern: str) -> bool:
-    """Whether the user's `pattern` reads most of the column."""
-    sample = _sample(column.cells)
-    try:
-        return 2 * present(_parse(sample, pattern)) > len(sample)
-    except pl.exceptions.PolarsError:
-        raise ValueError(f"--date-format takes a pattern such as %d/%m/%Y, not {quote(pattern)}.") from None
-
-
-def looks_like_dates(column: Column) -> bool:
-    sample = _sample(column.cells)
-    return 2 * plain(sample).str.contains(_DATE_LIKE).sum() >= len(sample)
-
-
-def date_readings(column: Column) -> dict[str, pl.Series]:
-    """The column under each format that reads some of it, the format that reads the most first."""
-    sample = _sample(column.cells)
+def date_readings(values: Values) -> dict[str, pl.Series]:
+    """The cells under each format that reads some of them, the format that reads the most rows first."""
+    sample = values.cells.drop_nulls().gather_every(present(values.cells) // _SAMPLE_SIZE + 1)
     readings = {}
     for pattern in _FORMATS:
-        if present(_parse(sample, pattern)):
-            readings[pattern] = parse_dates(column, pattern)
-            if pattern in _YEAR_FIRST and present(readings[pattern]) == present(column.cells):
+        if present(parse_dates(sample, pattern)):
+            readings[pattern] = parse_dates(values.cells, pattern)
+            if pattern in _YEAR_FIRST and not values.unread(readings[pattern]).any():
                 return {pattern: readings[pattern]}
-    return dict(sorted(readings.items(), key=lambda reading: reading[1].null_count()))
+    return dict(sorted(readings.items(), key=lambda reading: -values.share(reading[1].is_not_null())))
 
 
-def choose_reading(column: Column, readings: dict[str, pl.Series], notes: Notes) -> pl.Series:
+def choose_reading(values: Values, readings: dict[str, pl.Series], notes: Notes) -> pl.Series:
     """The one reading that fits every cell."""
-    pattern, dates = next(iter(readings.items()), ("", column.cells.clear(len(column.cells))))
-    if (unread := dates.is_null() & column.cells.is_not_null()).any():
-        like = f" like {quote(column.cells.filter(dates.is_not_null())[0])}" if present(dates) else ""
+    pattern, dates = next(iter(readings.items()), ("", values.cells.clear(len(values.cells))))
+    if (unread := values.unread(dates)).any():
+        like = f" like {quote(values.cells.filter(dates.is_not_null())[0])}" if present(dates) else ""
         raise ValueError(
-            f"{column.point_at(unread)}, which is not a date{like}. "
+            f"{values.point_at(unread)}, which is not a date{like}. "
             "Correct it, mark it as missing with --na, or give the format with --date-format."
         )
     for rival_pattern, rival in list(readings.items())[1:]:
         if rival.null_count() == dates.null_count() and (differs := rival != dates).any():
             one, other = (f"{reading.filter(differs)[0]:%d %B %Y}".lstrip("0") for reading in (dates, rival))
             raise ValueError(
-                f"{column.point_at(differs)}, which could be {one} ({_first_part(pattern)} first) or {other} "
+                f"{values.point_at(differs)}, which could be {one} ({_first_part(pattern)} first) or {other} "
                 f"({_first_part(rival_pattern)} first). Use --date-format {pattern} or --date-format {rival_pattern}."
             )
     row = dates.is_not_null().arg_true()[0]
     if "%y" in pattern:
         years = dates.dt.year()
         notes.guess(
-            f"Column {quote(column.name)} has two-digit years, read as {years.min()!s} to {years.max()!s}. "
+            f"Column {quote(values.name)} has two-digit years, read as {years.min()!s} to {years.max()!s}. "
             "If that is wrong, save the dates with four-digit years."
         )
     if pattern != _YEAR_FIRST[0]:
-        notes.repair(f"Read {quote(column.name)} as dates: {quote(column.cells[row])} is {dates[row]:%Y-%m-%d}.")
-    if re.search(r":\d\d(\.\d+)? ?[-+]\d\d", column.cells[row]):
-        notes.repair(f"Converted the times in {quote(column.name)} to UTC.")
+        notes.repair(f"Read {quote(values.name)} as dates: {quote(values.cells[row])} is {dates[row]:%Y-%m-%d}.")
+    if re.search(r":\d\d(\.\d+)? ?[-+]\d\d", values.cells[row]):
+        notes.repair(f"Converted the times in {quote(values.name)} to UTC.")
     return _without_midnight(dates)
 
 
@@ -118,15 +103,15 @@ def names_a_date(name: str) -> bool:
     return bool(_NAMES_A_DATE.search(name))
 
 
-def from_serial_numbers(column: Column, numbers: pl.Series, notes: Notes) -> pl.Series | None:
+def from_day_numbers(values: Values, numbers: pl.Series, notes: Notes) -> pl.Series | None:
     """The dates that a spreadsheet means by `numbers`, if all the cells are day counts from 1927 to 2099."""
-    if not 0 < present(numbers) == present(column.cells) or not numbers.is_between(10_000, 73_050).all():
+    if not 0 < present(numbers) == present(values.cells) or not numbers.is_between(10_000, 73_050).all():
         return None
     seconds = ((numbers - 25_569) * 86_400).round().cast(pl.Int64)  # Day 25,569 is 1 January 1970.
     dates = (seconds * 1_000_000).cast(pl.Datetime("us"))
     row = dates.is_not_null().arg_true()[0]
     notes.guess(
-        f"Read {quote(column.name)} as a spreadsheet's day numbers: {column.cells[row]} is {dates[row]:%Y-%m-%d}. "
+        f"Read {quote(values.name)} as a spreadsheet's day numbers: {values.cells[row]} is {dates[row]:%Y-%m-%d}. "
         "If they are not dates, rename the column."
     )
     return _without_midnight(dates)

@@ -1,6 +1,9 @@
 """Turns the bytes of a text file into UTF-8."""
 
+import codecs
+import io
 import re
+from itertools import islice
 
 from .notes import Notes, quote
 
@@ -12,37 +15,57 @@ _ENCODINGS = {
     "cp950": "traditional Chinese (Big5)",
     "cp1252": "Western European (Windows-1252)",
 }
+_SAMPLE_LINES = 500
+_WORD = re.compile(r'[^,;|\t\r\n"]{0,15}[^\x00-\x7f][^,;|\t\r\n"]{0,15}')
 
 
 def to_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
-    if encoding is not None:
-        return _decode_as(data, encoding)
+    """`data` in UTF-8. Bytes that are taken for UTF-8 already are checked only when they are split."""
+    if encoding is None and (sample := _telling_part(data)):
+        encoding = _detect(sample, notes)
+    try:
+        if encoding is None or codecs.lookup(encoding).name == "utf-8":
+            return data
+        return data.decode(encoding).encode()
+    except LookupError:
+        raise ValueError(f"--encoding takes a name such as utf-8, gbk or big5, not {encoding!r}.") from None
+    except UnicodeError:
+        raise undecodable(data, str(encoding)) from None
 
+
+def undecodable(data: bytes, encoding: str) -> ValueError:
+    place = "The file"
+    try:
+        data.decode(encoding)
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        place = f"Line {line}"
+    return ValueError(
+        f"{place} is not {encoding} text. Save the file as CSV UTF-8, or name its encoding with --encoding."
+    )
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The detector looks at a few stretches of its input, and learns nothing from the ones in ASCII."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data
+    if data.isascii():
+        return b""
+    return b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), _SAMPLE_LINES))
+
+
+def _detect(sample: bytes, notes: Notes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False).best()
+    match = from_bytes(sample, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False).best()
     if match is None:
         raise ValueError(
             "The file is not text in a known encoding, a workbook or Parquet. "
             "Save it as CSV UTF-8, or name its encoding with --encoding."
         )
-    if match.encoding == "utf_8":
-        return data
-    text = str(match)
-    if match.encoding != "utf_16" and (word := re.search(r"[^\x00-\x7f][^,;|\t\r\n\"]{0,15}", text)):
-        before = re.split(r"[,;|\t\r\n\"]", text[max(word.start() - 15, 0) : word.start()])[-1]
+    if not match.encoding.startswith("utf") and (word := _WORD.search(str(match))):
         notes.guess(
             f"The file is not UTF-8 and was read as {_ENCODINGS.get(match.encoding, match.encoding)}. "
-            f"If {quote(before + word[0])} looks wrong, name the encoding with --encoding."
+            f"If {quote(word[0])} looks wrong, name the encoding with --encoding."
         )
-    return text.encode()
-
-
-def _decode_as(data: bytes, encoding: str) -> bytes:
-    try:
-        return data.decode(encoding).encode()
-    except LookupError:
-        raise ValueError(f"--encoding takes a name such as utf-8, gbk or big5, not {quote(encoding)}.") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise ValueError(f"Line {line} is not {encoding} text. Give another --encoding, or leave it out.") from None
+    return match.encoding

@@ -12,13 +12,15 @@ from itertools import islice
 
 import polars as pl
 
+from .decoding import undecodable
 from .grid import Grid, transpose
 from .limits import check_shape
 from .notes import Notes, count
 
-HEAD_ROWS = 200
+_HEAD_ROWS = 200
 _BATCH_CELLS = 200_000
 _SAMPLE_BYTES = 50_000
+_SAMPLE_LINES = 100
 
 _Row = tuple[int, list[str]]  # A row's first line, and its cells.
 
@@ -31,14 +33,14 @@ def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
     separator = separator or (declared[1] if declared else _find_separator(sample))
 
     rows = _split_exactly(data, separator)
-    head = list(islice(rows, bool(declared), HEAD_ROWS))
+    head = list(islice(rows, bool(declared), _HEAD_ROWS))
     width = max((len(cells) for _, cells in head), default=0)
-    n_lines = data.count(b"\n") + (not data.endswith(b"\n"))
-    check_shape(n_lines, width)
-
+    check_shape(len(head), width)
     parts = [_as_part(head, width)]
     if following := next(rows, None):
-        quick = _split_quickly(data, separator, following, n_lines, width)
+        from .quick_split import split_quickly
+
+        quick = split_quickly(data, separator, following[0], len(following[1]), width)
         if quick is not None:
             parts.append(quick)
         else:
@@ -47,7 +49,8 @@ def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
                 parts.append(_as_part(batch, width))
                 check_shape(batch[-1][0], width)
     lines, widths, *cells = pl.concat(parts, how="diagonal").get_columns()
-    if (spanning := lines.diff(null_behavior="drop") > 1).any():
+    if len(lines) and lines[-1] - lines[0] >= len(lines):
+        spanning = lines.diff(null_behavior="drop") > 1
         notes.repair(
             f"Quotation marks join several lines into one row in {count(int(spanning.sum()), 'place')}, "
             f"first in line {lines[spanning.arg_true()[0]]}."
@@ -65,7 +68,8 @@ def _refuse_other_formats(sample: str) -> None:
 def _find_separator(sample: str) -> str:
     from clevercsv import Detector
 
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=",;\t|")
+    whole_lines = "\n".join(re.split(r"\r\n?|\n", sample.replace("\0", ""))[:_SAMPLE_LINES])
+    dialect = Detector().detect(whole_lines, delimiters=",;\t|")
     if dialect is None:
         raise ValueError("It is unclear what separates the columns. Name the separator with --sep.")
     return dialect.delimiter or ","  # A file of one column has none.
@@ -80,6 +84,8 @@ def _split_exactly(data: bytes, separator: str) -> Iterator[_Row]:
         for cells in reader:
             yield line, cells
             line = reader.line_num + 1
+    except UnicodeDecodeError:
+        raise undecodable(data, "utf-8") from None
     except csv.Error as error:
         too_long = f", or a cell of over {csv.field_size_limit():,} characters" if "limit" in str(error) else ""
         raise ValueError(
@@ -97,38 +103,3 @@ def _as_part(rows: list[_Row], width: int) -> pl.DataFrame:
             **{str(position): column for position, column in enumerate(columns)},
         }
     )
-
-
-def _split_quickly(data: bytes, separator: str, first: _Row, n_lines: int, widest: int) -> pl.DataFrame | None:
-    """The rows from `first` on, or `None` unless each is as wide as that one and quoted by the rules."""
-    start, width = first[0], len(first[1])
-    if not 1 < width <= widest or separator == " " or not separator.isascii():
-        return None
-    if b"\r" in data and data.count(b"\r") != data.count(b"\r\n"):
-        return None
-    schema = {str(position): pl.String for position in range(width)}
-    try:
-        body = pl.read_csv(data, has_header=False, separator=separator, skip_lines=start - 1, schema=schema)
-    except pl.exceptions.PolarsError:
-        return None
-
-    end = data[-1000:]
-    blank_lines = max(end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1, 0)
-    body = body.head(body.height - blank_lines)
-    quoted = b'"' in data
-    if quoted and body.select(pl.any_horizontal(pl.all().str.contains('^ +"').any())).item():
-        return None
-
-    def in_cells(character: str) -> pl.Series:
-        if not quoted:
-            return pl.zeros(body.height, pl.UInt32, eager=True)
-        return body.select(pl.sum_horizontal(pl.all().str.count_matches(character, literal=True))).to_series()
-
-    # Polars pads short rows silently, so account for every separator and every line.
-    offset = sum(map(len, islice(io.BytesIO(data), start - 1)))
-    if data.count(separator.encode(), offset) != body.height * (width - 1) + in_cells(separator).sum():
-        return None
-    spans = in_cells("\n") + 1
-    if start - 1 + spans.sum() + blank_lines != n_lines:
-        return None
-    return body.with_columns(line=spans.cum_sum() - spans + start, width=pl.lit(width, pl.UInt32))

@@ -6,8 +6,6 @@ from itertools import zip_longest
 
 import polars as pl
 
-from .notes import quote
-
 
 @dataclass
 class Grid:
@@ -45,11 +43,6 @@ class Column:
     lines: pl.Series
     unit: str
     stored: pl.Series | None = None
-
-    def point_at(self, where: pl.Series) -> str:
-        """The start of a message about the first cell for which `where` is true."""
-        row = where.arg_true()[0]
-        return f"Column {quote(self.name)} has {quote(self.cells[row])} in {self.unit} {self.lines[row]}"
 
 
 def transpose(rows: Sequence[Sequence[object]], width: int, dtype: type[pl.DataType]) -> list[pl.Series]:

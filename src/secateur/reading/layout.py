@@ -17,10 +17,11 @@ _UNNAMED = re.compile(r"|Unnamed: \d+")  # The second is how pandas saves an emp
 
 def find_columns(grid: Grid, expected: Collection[str] | None, notes: Notes) -> list[Column]:
     """The columns of the table in `grid`. `expected` holds a model's column names when the file is to be scored."""
-    filled = ~_blank_rows(grid)
-    if not filled.any():
-        raise ValueError("The file is empty.")
-    grid.keep_rows(slice(filled.arg_true()[0], None))
+    if not any(tidy(cell or "") for row in grid.rows(0, 1) for cell in row):
+        filled = ~_blank_rows(grid)
+        if not filled.any():
+            raise ValueError("The file is empty.")
+        grid.keep_rows(slice(filled.arg_true()[0], None))
     names = take_header(grid, expected or (), notes)
     _drop_blank_rows(grid, len(names), notes)
     _drop_repeated_headers(grid, names, notes)
@@ -41,12 +42,16 @@ def find_columns(grid: Grid, expected: Collection[str] | None, notes: Notes) -> 
 
 def _rows_matching(grid: Grid, texts: list[str]) -> pl.Series:
     """True for the rows that start with `texts`. Each column is searched only in the rows that are still in doubt."""
-    rows = pl.int_range(len(grid.lines), dtype=pl.UInt32, eager=True)
+    matching = pl.repeat(False, len(grid.lines), eager=True)
+    if not grid.cells:
+        return matching
+    first = pl.first().str.contains(texts[0], literal=True) if texts[0] else ~pl.first().str.contains("[!-~]")
+    rows = grid.cells[0].to_frame().lazy().select(first.fill_null(not texts[0])).collect().to_series().arg_true()
     for column, text in zip(grid.cells, texts, strict=False):
         if rows.is_empty():
-            break
-        rows = rows.filter(trim(column if len(rows) == len(column) else column.gather(rows)).fill_null("") == text)
-    return pl.repeat(False, len(grid.lines), eager=True).scatter(rows, True)
+            return matching
+        rows = rows.filter(trim(column.gather(rows)).fill_null("") == text)
+    return matching.scatter(rows, True)
 
 
 def _blank_rows(grid: Grid) -> pl.Series:

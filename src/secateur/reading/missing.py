@@ -1,9 +1,9 @@
-"""Empties the cells that stand for a missing value."""
+"""The cells that stand for a missing value."""
 
 import polars as pl
 
 from .options import ReadOptions, listed
-from .text import blank_out, tidy, trim
+from .text import blank_out, tidy
 
 # Exact spellings: None, 无 and Na are often categories.
 _MARKERS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "?", "？"]
@@ -16,15 +16,8 @@ def missing_markers(options: ReadOptions) -> list[str]:
     return own if "" in own else own + _MARKERS
 
 
-def empty_missing(cells: pl.Series, markers: list[str]) -> tuple[pl.Series, list[str]]:
-    """The cells trimmed and with null for each marker, and the markers that were there."""
-    cells = trim(cells)
-    missing = cells.is_in(markers)
-    found = cells.filter(missing).unique(maintain_order=True).to_list()
-    return blank_out(cells, missing), [marker for marker in found if marker]
-
-
 def empty_missing_numbers(numbers: pl.Series, markers: list[str]) -> pl.Series:
     """A marker such as -999 also stands for -999.0."""
     codes = pl.Series(markers).cast(pl.Float64, strict=False).drop_nulls().drop_nans()
+    numbers = blank_out(numbers, numbers.is_nan())
     return blank_out(numbers, numbers.is_in(codes.to_list())) if len(codes) else numbers

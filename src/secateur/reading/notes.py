@@ -22,6 +22,10 @@ class Notes:
         self.sentences.append(sentence)
         self.guesses.append(sentence)
 
+    def extend(self, other: "Notes") -> None:
+        self.sentences += other.sentences
+        self.guesses += other.guesses
+
 
 def quote(text: str, longest: int = 60) -> str:
     """A cell or a name, short enough for a message of one line."""

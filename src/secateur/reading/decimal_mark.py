@@ -1,0 +1,71 @@
+"""Judges from all the columns whether a file writes 12.5 or 12,5."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from .notes import Notes, quote
+from .numbers import looks_like_numbers, parse_numbers
+from .text import blank_out, plain
+from .values import Values
+
+_CELLS_ASKED = 1000
+
+_Doubt = tuple[Values, str]  # A cell such as 1,234 that either mark reads, differently.
+
+
+def judge_decimal_mark(columns: list[Values], separator: str | None, notes: Notes) -> str:
+    """The mark that the most different values need."""
+    written = {values for values in columns if values.bare_numbers is None and looks_like_numbers(values)}
+    if separator == "," and not any(values.cells.str.contains("[,，]").any() for values in written):
+        return "."
+    for_point, for_comma, doubts = _poll(v for v in columns if v.bare_numbers is not None or v in written)
+    if doubts and bool(for_point) == bool(for_comma):
+        return _settle(doubts, separator, bool(for_point), notes)
+    if for_point >= for_comma:
+        return "."
+    # Where commas also separate the columns, "1,2" may as well be two answers to one question.
+    tell = notes.guess if separator == "," else notes.repair
+    tell("Read commas in numbers as decimal marks (12,5 is 12.5). If they are not, use --decimal '.'.")
+    return ","
+
+
+def _poll(columns: Iterable[Values]) -> tuple[int, int, list[_Doubt]]:
+    for_point = for_comma = 0
+    doubts = []
+    for values in columns:
+        cells = values.cells if values.stored is None else blank_out(values.cells, values.stored.is_not_null())
+        marked = _with_marks(cells)
+        if marked.is_empty():
+            continue
+        point, comma = parse_numbers(marked, "."), parse_numbers(marked, ",")
+        for_point += int((point.is_not_null() & comma.is_null()).sum())
+        for_comma += int((comma.is_not_null() & point.is_null()).sum())
+        if (differs := point != comma).any():
+            doubts.append((values, marked.filter(differs)[0]))
+    return for_point, for_comma, doubts
+
+
+def _with_marks(cells: pl.Series) -> pl.Series:
+    """Some of the different cells that hold a point or a comma. The start of a long column usually has enough."""
+    for part in (cells.head(10 * _CELLS_ASKED), cells):
+        marked = part.filter(part.str.contains("[.,．，]"))
+        if len(marked) >= _CELLS_ASKED or len(part) == len(cells):
+            break
+    return marked.unique(maintain_order=True).head(_CELLS_ASKED)
+
+
+def _settle(doubts: list[_Doubt], separator: str | None, mixed: bool, notes: Notes) -> str:
+    """Files separated by commas use decimal points; those separated by semicolons often do not."""
+    if separator == "," and not mixed:
+        return "."
+    with_comma = [(values, cell) for values, cell in doubts if "," in plain(pl.Series([cell]))[0]]
+    values, cell = (with_comma or doubts)[0]
+    point, comma = (parse_numbers(pl.Series([cell]), mark)[0] for mark in ".,")
+    if with_comma or mixed or separator == ";":
+        raise ValueError(
+            f"{values.point_at(values.cells == cell)}, which could be {point:.15g} or {comma:.15g}. "
+            "Use --decimal '.' for the first or --decimal ',' for the second."
+        )
+    notes.guess(f"Read {quote(cell)} in {quote(values.name)} as {point:.15g}. For {comma:.15g}, use --decimal ','.")
+    return "."

@@ -1,0 +1,86 @@
+"""A column reduced to what typing has to look at."""
+
+from functools import cached_property
+
+import polars as pl
+
+from .grid import Column
+from .notes import quote
+from .text import blank_out, present, trim
+
+
+class Values:
+    """The different cells of a column in order of appearance, trimmed, and null for a missing value.
+
+    Typing looks at each spelling once, and `expand` carries its results back to the rows. A column of bare numbers is
+    the exception: parsing it whole is quicker than finding its different cells.
+    """
+
+    def __init__(self, column: Column, markers: list[str]) -> None:
+        self.name = column.name
+        self._column = column
+        self.bare_numbers: pl.Series | None = None
+        self.stored = column.stored
+        if not self._take_bare_numbers(markers):
+            self._take_spellings(markers)
+
+    def _take_bare_numbers(self, markers: list[str]) -> bool:
+        self.raw = self._column.cells
+        start = self.raw.head(50)
+        if not (start.cast(pl.Float64, strict=False).is_not_null() | start.is_in(markers)).all():
+            return False
+        self._empty_missing(self.raw, markers)
+        numbers = self.cells.cast(pl.Float64, strict=False)
+        if numbers.null_count() == self.cells.null_count():
+            self.bare_numbers = numbers
+        return self.bare_numbers is not None
+
+    def _take_spellings(self, markers: list[str]) -> None:
+        self.raw = self._column.cells.unique(maintain_order=True)
+        if self.stored is not None:
+            self.stored = self.stored.gather(self._column.cells.arg_unique())
+        self._empty_missing(trim(self.raw).str.normalize("NFC"), markers)
+
+    def _empty_missing(self, cells: pl.Series, markers: list[str]) -> None:
+        missing = cells.is_in(markers)
+        self.cells = blank_out(cells, missing)
+        self.markers_found: list[str] = (
+            cells.filter(missing).unique(maintain_order=True).to_list() if missing.any() else []
+        )
+
+    @cached_property
+    def uses(self) -> pl.Series:
+        """In how many rows each cell stands."""
+        if len(self.raw) == len(self._column.cells):
+            return pl.ones(len(self.raw), pl.UInt32, eager=True)
+        return self._column.cells.unique_counts()
+
+    def count(self, where: pl.Series) -> int:
+        """The rows with a value for which `where` is true."""
+        return int(self.uses.filter(where & self.cells.is_not_null()).sum())
+
+    def share(self, where: pl.Series) -> float:
+        """The same, as a share of the rows with a value."""
+        n_cells = (where & self.cells.is_not_null()).sum()
+        if n_cells in (0, present(self.cells)):  # The usual cases need no pass over the rows.
+            return float(n_cells > 0)
+        return self.count(where) / self.count(self.cells.is_not_null())
+
+    def unread(self, parsed: pl.Series) -> pl.Series:
+        """True where a cell has a value and `parsed` has none."""
+        return parsed.is_null() & self.cells.is_not_null()
+
+    def point_at(self, where: pl.Series) -> str:
+        """The start of a message about the first cell for which `where` is true."""
+        column, position = self._column, where.arg_true()[0]
+        line = column.lines[(column.cells == self.raw[position]).arg_true()[0]]
+        return f"Column {quote(self.name)} has {quote(self.cells[position])} in {column.unit} {line}"
+
+    def expand(self, results: pl.Series) -> pl.Series:
+        """One result for each row, given one for each cell."""
+        rows = self._column.cells
+        if len(results) == len(rows):
+            return results
+        if results.dtype == pl.String and results.equals(self.raw):
+            return rows
+        return rows.replace_strict(self.raw, results, return_dtype=results.dtype)
