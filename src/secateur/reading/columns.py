@@ -23,7 +23,7 @@ Spellings = dict[str, dict[str, list[str]]]
 def type_columns(
     columns: list[Column], separator: str | None, options: ReadOptions, kinds: Mapping[str, Kind] | None, notes: Notes
 ) -> tuple[list[pl.Series], Spellings]:
-    """The typed columns, and the spellings that were merged in them. Empties `columns`, to free each text once typed."""
+    """The typed columns, and the spellings that were merged in them. Empties `columns` to free their text early."""
     names = [column.name for column in columns]
     forced = {match_column(name, names) for name in listed(options.categorical)} if kinds is None else set()
     markers = missing_markers(options)

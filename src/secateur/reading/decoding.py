@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import math
 import re
 from itertools import islice
 
@@ -57,7 +58,10 @@ def _telling_part(data: bytes) -> bytes:
 def _detect(sample: bytes, notes: Notes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False).best()
+    # Symbols and accents in short cells look like noise to the detector, so it may not reject an encoding for noise,
+    # nor rank one above UTF-8, which text in other encodings hardly ever fits.
+    matches = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if match is None:
         raise ValueError(
             "The file is not text in a known encoding, a workbook or Parquet. "

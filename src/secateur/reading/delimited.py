@@ -1,14 +1,14 @@
 """Splits CSV and its relatives into cells.
 
 The standard library's reader defines the result. Polars, many times faster, takes over after the first rows when
-counting shows that it gives the same cells.
+the rest is regular.
 """
 
 import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 import polars as pl
 
@@ -16,6 +16,7 @@ from .decoding import undecodable
 from .grid import Grid, transpose
 from .limits import check_shape
 from .notes import Notes, count
+from .text import tidy
 
 _HEAD_ROWS = 200
 _BATCH_CELLS = 200_000
@@ -27,12 +28,12 @@ _Row = tuple[int, list[str]]  # A row's first line, and its cells.
 
 def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
     """The cells of UTF-8 `data`."""
-    sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", errors="ignore")
+    sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", errors="ignore").lstrip("\r\n")
     _refuse_other_formats(sample)
     declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]', sample, re.IGNORECASE)
     separator = separator or (declared[1] if declared else _find_separator(sample))
 
-    rows = _split_exactly(data, separator)
+    rows = dropwhile(lambda row: not tidy("".join(row[1])), _split_exactly(data, separator))
     head = list(islice(rows, bool(declared), _HEAD_ROWS))
     width = max((len(cells) for _, cells in head), default=0)
     check_shape(len(head), width)
@@ -61,8 +62,10 @@ def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
 def _refuse_other_formats(sample: str) -> None:
     if re.match(r'\s*(<(\?xml|!doctype|html|table|meta)|(\[\s*)?\{\s*")', sample, re.IGNORECASE):
         raise ValueError("The file holds HTML, XML or JSON, not a table. Save it as CSV or as an Excel workbook.")
-    if re.search(r"(\0[^\0]){3}", sample):
-        raise ValueError("The file is not plain text. If it is UTF-16, say so with --encoding utf-16-le.")
+    if re.search(r"(\0[^\0]){3}", sample) or sample.startswith("%PDF-"):
+        raise ValueError(
+            "The file is not text, a workbook or Parquet. If it is UTF-16, say so with --encoding utf-16-le."
+        )
 
 
 def _find_separator(sample: str) -> str:

@@ -1,5 +1,6 @@
 """Finds the row of column names below any title."""
 
+import heapq
 import re
 from collections.abc import Collection
 
@@ -9,6 +10,7 @@ from .notes import Notes, count, quote, quote_some
 from .text import tidy
 
 _ROWS_SEARCHED = 100
+_COLONS = (":", "：")
 _VALUE = re.compile(r"[-+−($€£¥￥]*\d[\d.,:/\- %)]*")  # Loosely, a number or a date.
 
 
@@ -37,30 +39,29 @@ def _find_by_names(rows: list[list[str]], expected: Collection[str]) -> int | No
 
 
 def _find_by_shape(rows: list[list[str]], widths: list[int]) -> int:
+    """The first row that fills over half of the table's width, unless it is one of the export's details."""
     filled = [sum(map(bool, row)) for row in rows]
-    # The second fullest row, so that one remark in the margin does not count.
-    usual = sorted(filter(None, filled))[-2:][0]
-    full_width = widths[filled.index(usual)]
-
-    # Export details can fill most of a narrow table's width, but they end where a fuller row of words begins.
+    usual = min(heapq.nlargest(2, filter(None, filled)))  # Not the most: one row may have a remark in the margin.
     first_full = next(position for position, cells in enumerate(filled) if cells >= usual)
-    if first_full and not any(map(is_value, rows[first_full])):
-        set_apart = not filled[first_full - 1]
-        if set_apart or (
-            max(filled[:first_full]) <= 2
-            and any(is_value(row[-1 + n]) for row, n in zip(rows, filled[:first_full], strict=False) if n)
-        ):
-            return first_full
-
+    if first_full and _ends_details(rows[:first_full], rows[first_full]):
+        return first_full
     for position, row in enumerate(rows):
-        is_remark = (
-            row[0].endswith((":", "：")) and filled[position] <= 2 and not "".join(row[1:]).endswith((":", "："))
-        )
-        is_comment = row[0].startswith("#") and widths[position] != full_width
-        names_one_column = usual == 2 and not row[0] and filled[position] == 1  # Beside R's row names.
-        if (2 * filled[position] > usual or names_one_column) and not (usual > 1 and (is_remark or is_comment)):
+        is_detail = filled[position] <= 2 and row[0].endswith(_COLONS) and not "".join(row[1:]).endswith(_COLONS)
+        is_comment = row[0].startswith("#") and widths[position] != widths[first_full]
+        is_beside_row_names = usual == 2 and filled[position] == 1 and not row[0]
+        if usual > 1 and (is_detail or is_comment):
+            continue
+        if 2 * filled[position] > usual or is_beside_row_names:
             return position
     return first_full
+
+
+def _ends_details(above: list[list[str]], row: list[str]) -> bool:
+    """Whether `row` is all words, below an empty row or below pairs such as "Exported, 2024-01-31"."""
+    if any(map(is_value, row)):
+        return False
+    in_pairs = all(sum(map(bool, detail)) <= 2 for detail in above)
+    return not any(above[-1]) or (in_pairs and any(is_value(cell) for detail in above for cell in detail))
 
 
 def _check_choice(rows: list[list[str]], position: int, place: str, notes: Notes) -> None:

@@ -9,7 +9,7 @@ from .values import Values
 OTHER_MARK = {".": ",", ",": "."}
 
 _SIGN = "[%$€£¥₹₩元]"
-_NUMBER_LIKE = rf"^[-+( ]*{_SIGN}?[-+( ]*[0-9.,' ]*[0-9][.,]?([eE][-+]?[0-9]+)?[ )]*{_SIGN}?\)?$"
+_NUMBER_LIKE = rf"^[-+( ]*{_SIGN}?[-+( ]*[0-9.,' ]*[0-9][.,]?([eE][-+]?[0-9]+)?[- )]*{_SIGN}?\)?$"
 
 
 def looks_like_numbers(values: Values) -> bool:
@@ -37,11 +37,11 @@ def parse_numbers(cells: pl.Series, mark: str) -> pl.Series:
 
 
 def _parse_formatted(cells: pl.Series, mark: str) -> pl.Series:
-    """Numbers with thousands separators, a currency, a percent sign, or brackets for a minus."""
+    """Numbers with thousands separators, a currency, a percent sign, or an accountant's minus: (5) or 5-."""
     group = OTHER_MARK[mark]
     thousands = rf"[1-9]\d{{0,2}}([{group}' ]\d{{3}})+"
     lakhs = rf"[1-9]\d?([{group}]\d\d)+[{group}]\d{{3}}"  # 12,34,567
-    unsigned = cells.str.replace(rf" *{_SIGN} *", "").str.replace(r"^\((.*)\)$", "-$1")
+    unsigned = cells.str.replace(rf" *{_SIGN} *", "").str.replace(r"^\((.*)\)$|^(.*)-$", "-$1$2")
     valid = unsigned.str.contains(rf"^[-+]?(\d*|{thousands}|{lakhs})([{mark}]\d*)?([eE][-+]?\d+)?$")
     digits = unsigned.str.replace_all(f"[{group}' ]", "").str.replace(mark, ".", literal=True)
     # As an exponent, since 0.7 / 100 is not 0.007.

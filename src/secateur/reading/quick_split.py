@@ -1,4 +1,4 @@
-"""Has Polars split the body of a long file, and checks that its cells are the standard reader's."""
+"""Has Polars split the body of a long file, and checks that no row is short or lost."""
 
 import io
 from itertools import islice

@@ -45,9 +45,10 @@ class Typist:
         if not present(values.cells):
             self.notes.repair(f"Column {quote(values.name)} has no values.")
             return values.cells.cast(pl.Float64)
-        for attempt in (self._try_given_dates, self._try_dates, self._try_numbers):
-            if (typed := attempt(values)) is not None:
-                return typed
+        if values.bare_numbers is not None or values.cells.str.contains(r"\d").any():
+            for attempt in (self._try_given_dates, self._try_dates, self._try_numbers):
+                if (typed := attempt(values)) is not None:
+                    return typed
         return merge_spellings(values, self.notes)
 
     def _try_given_dates(self, values: Values) -> pl.Series | None:
