@@ -48,6 +48,16 @@ def inlined(function: F) -> F:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+def summing(function: F) -> F:
+    """A `step` whose sums may be regrouped, so that the processor can add several terms at once."""
+    return register_jitable(fastmath={"reassoc", "nsz"}, **_OPTIONS)(function)
+
+
+def viewing(function: F) -> F:
+    """A `step` that returns a view. Without reference counts, Numba allows that only if it is pasted in its callers."""
+    return cast(F, numba.njit(inline="always")(function))
+
+
 at = cast(Callable[[int], int], np.uintp)
 """Marks an index as not negative, which spares the check that Numba would otherwise make on each access."""
 signed = cast(Callable[[Any], int], np.intp)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from secateur.growing.grower import Sample
 from secateur.growing.lists import MISSING, NEW_VALUE, ROW_SHIFT
+from secateur.growing.sample import Sample
 from secateur.workers import Workers
 
 rng = np.random.default_rng(0)
@@ -20,6 +20,9 @@ COLUMNS = {
 def assert_lists(values, entries):
     order = np.argsort(values, kind="stable")
     known = ~np.isnan(values[order])
+    if not known.any():
+        assert entries[0] & MISSING
+        return
     assert ((entries >> ROW_SHIFT) == order).all()
     assert ((entries & MISSING > 0) == ~known).all()
     in_order = values[order][known]

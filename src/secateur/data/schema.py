@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import UNSEEN, Floats, Ints
+from ..arrays import UNSEEN, Flags, Floats, Ints
 from .parsing import Kind, Level, Parsed, as_category, parse
 from .source import Source
 
@@ -36,6 +36,10 @@ class Schema:
     def n_levels(self) -> Ints:
         """For each column; 0 unless it is a category with no order."""
         return np.array([len(c.levels) if c.kind is Kind.CATEGORY else 0 for c in self.columns], np.int32)
+
+    @cached_property
+    def is_used(self) -> Flags:
+        return np.array([column.kind is not Kind.IDENTIFIER for column in self.columns])
 
     @cached_property
     def _is_numeric(self) -> bool:

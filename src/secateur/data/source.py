@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
 
-MAX_ROWS = 1 << 30
+MAX_ROWS = 1 << 29
 MAX_COLUMNS = 100_000
 
 

@@ -1,17 +1,37 @@
-"""Turning an offer, which knows only places in a list, into a split that knows values."""
+"""Adding nodes and splits to a fragment. An offer knows only places in a list, and a split knows values."""
 
 import math
 
 from ..arrays import Cells, Ints, Record
-from ..jit import step
-from ..tree.records import SUBSET
+from ..jit import inlined, step
+from ..tree.records import NOT_A_LEAF, PENDING, SUBSET
 from ..tree.routing import cell
-from .lists import Entries, row_of
-from .search import run_end
+from .lists import Entries, row_of, run_end
+from .workspace import N_NODES, N_SPLITS, N_STACKED, Fragment
 
 
-@step
-def begin_split(split: Record, column: int, kind: int) -> None:
+@inlined
+def add_node(fragment: Fragment, share: float) -> None:
+    node = fragment.nodes[fragment.counts[N_NODES]]
+    node["first_child"] = node["n_children"] = node["first_split"] = node["n_splits"] = node["n_rows"] = 0
+    node["weight"] = node["risk"] = node["impurity"] = node["gain"] = 0.0
+    node["stop"], node["share"] = NOT_A_LEAF, share
+    fragment.counts[N_NODES] += 1
+
+
+@inlined
+def add_task(fragment: Fragment, node: int, start: int, size: int, depth: int, stake: float) -> None:
+    task = fragment.stack[fragment.counts[N_STACKED]]
+    task["node"], task["start"], task["size"], task["depth"], task["stake"] = node, start, size, depth, stake
+    fragment.nodes[node]["stop"] = PENDING
+    fragment.counts[N_STACKED] += 1
+
+
+@inlined
+def begin_split(node: Record, fragment: Fragment, column: int, kind: int) -> None:
+    split = fragment.splits[fragment.counts[N_SPLITS]]
+    fragment.counts[N_SPLITS] += 1
+    node["n_splits"] += 1
     split["column"], split["kind"] = column, kind
     split["first_side"] = split["n_sides"] = 0
     split["threshold"] = split["low"] = split["high"] = 0.0

@@ -6,51 +6,76 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices, Record
-from ..jit import step
+from ..jit import step, summing
 from .criteria import GINI, MASS, SIZE, SLOTS, SQUARES, class_impurity, clear
 from .lists import Entries, row_of
 from .rules import Problem
 
 
 class Tally(NamedTuple):
-    """Row i of a node adds `masses[i]` to the mass, and `amounts[i]` to the statistic `slots[i]`."""
+    """Row i of a node adds `masses[i]` to the mass. It adds `amounts[i]` to the one slot, or its mass to `slots[i]`."""
 
     criterion: int
+    width: int
+    """The length of a vector of statistics."""
     tolerance: float
     """Gains that differ by no more than this are equal."""
     unweighted: bool
-    """Every mass is 1."""
+    """Every weight and every mass is 1."""
+    imbalance: float
+    """With two classes in one slot, the second's share less the first's; else 1. It ties a sum to its magnitude."""
     masses: Floats
     amounts: Floats
     slots: Entries
 
 
+@summing
+def _weighted_sums(values: Floats, weights: Floats) -> tuple[float, float]:
+    weight = total = 0.0
+    for i in range(len(values)):
+        weight += weights[i]
+        total += weights[i] * values[i]
+    return weight, total
+
+
 @step
-def sum_up_numbers(target: Floats, rows: Entries, weights: Floats, amounts: Floats, node: Record) -> float:
+def sum_up_numbers(
+    target: Floats, rows: Entries, weights: Floats, amounts: Floats, spare: Floats, node: Record
+) -> float:
     """Fill in a regression node, and each row's amount. Returns the mean."""
     origin = target[rows[0]]  # measuring from a row keeps the digits of a target that is far from 0
-    weight = total = 0.0
     for i in range(len(rows)):
-        amounts[i] = target[rows[i]] - origin
-        weight += weights[i]
-        total += weights[i] * amounts[i]
-    shift, squares = total / weight, 0.0
+        spare[i] = target[rows[i]] - origin
+    weight, total = _weighted_sums(spare, weights)
     for i in range(len(rows)):
-        residual = amounts[i] - shift
-        amounts[i] = weights[i] * residual
-        squares += amounts[i] * residual
+        spare[i] -= total / weight
+        amounts[i] = weights[i] * spare[i]
     node["weight"] = weight
-    node["risk"] = node["impurity"] = squares
-    return origin + shift  # type: ignore[no-any-return]
+    node["risk"] = node["impurity"] = _weighted_sums(spare, amounts)[1]
+    return origin + total / weight  # type: ignore[no-any-return]
+
+
+@summing
+def _count_two_classes(labels: Entries, weights: Floats, class_weights: Floats) -> None:
+    first = second = 0.0
+    for i in range(len(labels)):
+        weight = weights[i] * np.int32(labels[i])
+        first += weights[i] - weight
+        second += weight
+    class_weights[0], class_weights[1] = first, second
 
 
 @step
 def count_classes(target: Floats, rows: Entries, weights: Floats, labels: Entries, class_weights: Floats) -> None:
     """Find each row's class, and each class's weight."""
-    clear(class_weights)
     for i in range(len(rows)):
         labels[i] = np.int32(target[rows[i]])
-        class_weights[labels[i]] += weights[i]
+    if len(class_weights) == 2:
+        _count_two_classes(labels, weights, class_weights)
+    else:
+        clear(class_weights)
+        for i in range(len(rows)):
+            class_weights[labels[i]] += weights[i]
 
 
 @step
@@ -96,44 +121,45 @@ def sum_up_classes(
 
 
 @step
-def tally_numbers(weights: Floats, tally: Tally, whole: Floats) -> bool:
-    """Finish the tally that `sum_up_numbers` began. Returns whether it is unweighted."""
-    unweighted, mass, total = True, 0.0, 0.0
-    for i in range(len(weights)):
-        tally.masses[i], tally.slots[i] = weights[i], SLOTS
-        mass += weights[i]
-        total += tally.amounts[i]
-        unweighted &= weights[i] == 1
-    whole[MASS], whole[SIZE], whole[SLOTS] = mass, len(weights), total
-    return unweighted
+def tally_rows(
+    criterion: int,
+    width: int,
+    weights: Floats,
+    split_factors: Floats,
+    class_slots: Indices,
+    masses: Floats,
+    amounts: Floats,
+    slots: Entries,
+    whole: Floats,
+) -> tuple[int, int, bool, float]:
+    """Finish what summing up began. Returns the tally's criterion and width, whether it is unweighted, and its imbalance.
 
-
-@step
-def tally_classes(weights: Floats, split_factors: Floats, class_slots: Indices, tally: Tally, whole: Floats) -> bool:
-    """Turn the labels that `count_classes` left in `slots` into a tally. Returns whether it is unweighted.
-
-    The Gini of two classes is twice the squared error of a 0 or 1 target. That has one slot and the faster search,
-    so under `SQUARES` the rows are tallied as such a target, scaled by the root of 2.
+    The Gini of two classes is twice the squared error of a 0 or 1 target. That has one slot and the faster search, so
+    such rows are tallied as that target, scaled by the root of 2.
     """
-    unweighted, first_share = True, whole[SLOTS] / whole[MASS]
+    whole[SIZE], imbalance = len(weights), 1.0
+    if criterion == SQUARES:
+        for i in range(len(weights)):
+            masses[i] = weights[i]
+        whole[SLOTS], whole[MASS] = _weighted_sums(weights, amounts)[0], _weighted_sums(amounts, weights)[0]
+    elif criterion == GINI and width == SLOTS + 2:
+        first = second = 0
+        for k in range(len(class_slots)):  # a class that is absent has the slot of the next one present
+            first, second = k if class_slots[k] == SLOTS else first, k if class_slots[k] == SLOTS + 1 else second
+        first_factor, second_factor = split_factors[first], split_factors[second]
+        first_amount, second_amount = whole[SLOTS + 1] / whole[MASS], -whole[SLOTS] / whole[MASS]
+        for i in range(len(weights)):
+            masses[i] = mass = weights[i] * (first_factor if slots[i] == first else second_factor)
+            amounts[i] = mass * math.sqrt(2) * (first_amount if slots[i] == first else second_amount)
+        criterion, width, imbalance, whole[SLOTS] = SQUARES, SLOTS + 1, first_amount + second_amount, 0.0
+    else:
+        for i in range(len(weights)):
+            masses[i] = weights[i] * split_factors[slots[i]]
+            slots[i] = class_slots[slots[i]]
+    unweighted = True
     for i in range(len(weights)):
-        label = tally.slots[i]
-        mass, slot = weights[i] * split_factors[label], class_slots[label]
-        tally.masses[i] = mass
-        unweighted &= mass == 1
-        if tally.criterion == SQUARES:
-            tally.amounts[i], tally.slots[i] = mass * math.sqrt(2) * ((slot == SLOTS) - first_share), SLOTS
-        else:
-            tally.amounts[i], tally.slots[i] = mass, slot
-    whole[SIZE] = len(weights)
-    if tally.criterion == SQUARES:
-        whole[SLOTS] = 0.0
-    return unweighted
-
-
-@step
-def searching_criterion(criterion: int, width: int) -> int:
-    return SQUARES if criterion == GINI and width == SLOTS + 2 else criterion
+        unweighted &= (weights[i] == 1) & (masses[i] == 1)
+    return criterion, width, unweighted, imbalance
 
 
 @step

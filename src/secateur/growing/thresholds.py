@@ -15,7 +15,7 @@ import math
 from ..arrays import Floats
 from ..jit import at, inlined, step
 from .criteria import ENTROPY, MASS, SLOTS, add, clear, purity, purity_of_terms, term
-from .lists import NEW_VALUE, Entries, row_of
+from .lists import NEW_VALUE, Entries, count_runs, row_of
 from .tally import Tally
 from .workspace import WORKING
 
@@ -23,12 +23,22 @@ BLOCK = 32
 
 
 @inlined
-def block_sums(entries: Entries, start: int, values: Floats) -> tuple[float, float]:
-    """The sum of a block's values, and of their magnitudes."""
-    total = magnitude = 0.0
+def block_sum(entries: Entries, start: int, values: Floats) -> float:
+    total = 0.0
     for i in range(0, BLOCK, 4):  # four at a time, so that each addition need not wait for the last
         a, b = values[row_of(entries[at(start + i)])], values[row_of(entries[at(start + i + 1)])]
         c, d = values[row_of(entries[at(start + i + 2)])], values[row_of(entries[at(start + i + 3)])]
+        total += (a + b) + (c + d)
+    return total
+
+
+@inlined
+def block_sums(entries: Entries, start: int, values: Floats) -> tuple[float, float]:
+    """The sum of a block's values, and of their magnitudes."""
+    total = magnitude = 0.0
+    for i in range(start, min(start + BLOCK, len(entries)), 4):  # unrolled in full, this would run out of registers
+        a, b = values[row_of(entries[at(i)])], values[row_of(entries[at(i + 1)])]
+        c, d = values[row_of(entries[at(i + 2)])], values[row_of(entries[at(i + 3)])]
         total += (a + b) + (c + d)
         magnitude += (abs(a) + abs(b)) + (abs(c) + abs(d))
     return total, magnitude
@@ -45,11 +55,16 @@ def scan_one_slot(
     scaled_bar = bar / whole_mass
     for start in range(0, last, BLOCK):
         if start > 0 and start + BLOCK < last:
-            total, magnitude = block_sums(entries, start, tally.amounts)
-            mass = float(BLOCK) if tally.unweighted else block_sums(entries, start, tally.masses)[0]
+            if tally.unweighted and tally.imbalance < 1:
+                total, mass = block_sum(entries, start, tally.amounts), float(BLOCK)
+                magnitude = BLOCK * (1 - tally.imbalance**2) / math.sqrt(2) + tally.imbalance * total
+            else:
+                total, magnitude = block_sums(entries, start, tally.amounts)
+                mass = float(BLOCK) if tally.unweighted else block_sum(entries, start, tally.masses)
             drift = abs(low_sum + total / 2 - mean * (low_mass + mass / 2)) + (magnitude + abs(mean) * mass) / 2
             end_mass = low_mass + mass
-            if drift * drift < scaled_bar * min(low_mass * (whole_mass - low_mass), end_mass * (whole_mass - end_mass)):
+            span = min(low_mass * (whole_mass - low_mass), end_mass * (whole_mass - end_mass))
+            if drift * drift < scaled_bar * span or not count_runs(entries[start + 1 : start + BLOCK + 1]):
                 low_sum += total
                 low_mass = end_mass
                 continue
@@ -106,11 +121,12 @@ def _gain_bound(criterion: int, low: Floats, block: Floats, known: Floats) -> fl
 @step
 def scan_classes(
     entries: Entries, first: int, last: int, tally: Tally, known: Floats, bar: float, stats: Floats
-) -> tuple[float, int]:
+) -> tuple[float, int, float]:
+    """Also returns the mass on the low side of the cut."""
     criterion, whole = tally.criterion, purity(tally.criterion, known)
     low, block = stats[WORKING, : len(known)], stats[WORKING + 1, : len(known)]
     clear(low)
-    best, best_cut = 0.0, 0
+    best, best_cut, best_mass = 0.0, 0, 0.0
     for start in range(0, last, BLOCK):
         if start > 0 and start + BLOCK < last:
             _count_block(entries, start, tally, stats, block)
@@ -134,6 +150,6 @@ def scan_classes(
                 sides = purity_of_terms(criterion, low_terms, low_mass)
                 gain = sides + purity_of_terms(criterion, high_terms, high_mass) - whole
                 if gain > bar and i + 1 >= first and high_mass > 0:
-                    best, best_cut, bar = gain, i + 1, gain + tally.tolerance
+                    best, best_cut, best_mass, bar = gain, i + 1, low_mass, gain + tally.tolerance
         low[MASS] = low_mass
-    return best, best_cut
+    return best, best_cut, best_mass

@@ -16,11 +16,22 @@ OFFER = np.dtype(
         ("gain", np.float64),
         ("cut", np.intp),  # the number of entries on the low side
         ("agreement", np.float64),  # of the column's best surrogate; negative if it runs the other way round
+        ("split_info", np.float64),  # the entropy of a multiway split's branches, times the weight
+        ("penalty", np.float64),  # what C4.5's MDL correction has taken off the gain
+        ("stands", np.intp),  # whether a multiway split is on offer at all
     ]
 )
 
-TASK = np.dtype([("node", np.intp), ("start", np.intp), ("size", np.intp), ("depth", np.intp)])
-"""A node that is yet to be grown, and its stretch of a `Workspace`."""
+GROUP = np.dtype(
+    [("share", np.float64)] + [(name, np.intp) for name in ("node", "first_row", "n_own", "start", "next", "last_run")]
+)
+"""A branch of a multiway split that has rows."""
+
+TASK = np.dtype([*((name, np.intp) for name in ("node", "start", "size", "depth")), ("stake", np.float64)])
+"""A node that is yet to be grown, and its stretch of a `Workspace`.
+
+Its stake is the most risk that its subtree could save and still leave each ancestor's split paid for under `cp`.
+"""
 
 
 class Workspace(NamedTuple):
@@ -58,6 +69,7 @@ class Scratch(NamedTuple):
     level_notes: Ints
     """Rows of one number a level; see the names below."""
     class_slots: Indices
+    groups: Records
 
     @classmethod
     def empty(cls, n_columns: int, n_classes: int, n_levels: int) -> Self:
@@ -69,6 +81,7 @@ class Scratch(NamedTuple):
             np.empty(n_levels),
             np.empty((3, n_levels), np.int32),
             np.empty(n_classes, np.intp),
+            np.empty(max(n_levels, 2), GROUP),
         )
 
 
@@ -97,14 +110,15 @@ class Fragment(NamedTuple):
             np.empty(n_splits, SPLIT),
             np.empty(n_sides, np.int32),
             np.empty(n_nodes, TASK),
-            np.zeros(4, np.intp),
+            np.zeros(5, np.intp),
         )
 
     def trimmed(self) -> "Fragment":
         """A copy of the part in use."""
-        n_nodes, n_splits, n_sides, n_stacked = self.counts.tolist()
+        n_nodes, n_splits, n_sides, n_stacked, _ = self.counts.tolist()
         used = zip(self[:5], (n_nodes, n_nodes, n_splits, n_sides, n_stacked), strict=True)
         return Fragment(*(array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used), self.counts)  # type: ignore[call-arg]
 
 
-N_NODES, N_SPLITS, N_SIDES, N_STACKED = 0, 1, 2, 3
+N_NODES, N_SPLITS, N_SIDES, N_STACKED, DEFERRED = 0, 1, 2, 3, 4
+"""Places in `Fragment.counts`. The last is 1 if the top node of the stack is split, and had no room for its children."""

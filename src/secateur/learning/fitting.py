@@ -9,8 +9,8 @@ import numpy as np
 
 from ..arrays import Flags
 from ..data.target import target_name
-from ..growing.grower import Grower, Progress, Sample
-from ..growing.rules import Problem
+from ..growing.grower import Progress
+from ..growing.sample import Sample
 from ..pruning.pruners import CostComplexity
 from ..pruning.sequence import Sequence
 from ..pruning.validation import FoldScore, HeldOut, cross_validated, score_fold, validated_on
@@ -18,6 +18,7 @@ from ..tree.tree import Tree
 from ..workers import Workers, thread_count
 from .folds import Fold, plan_folds
 from .model import TreeModel
+from .presets import grow, grower_for
 from .settings import Settings
 from .training import Training
 
@@ -102,20 +103,10 @@ class _Job:
         return score_fold(tree, risk, self.data.held_out(rows))
 
     def _grow(self, risk: str, sample: Sample, may_be_missing: Flags, workers: Workers) -> Tree:
-        data, outcome = self.data, self.data.outcome
-        problem = Problem(
-            data.cells,
-            data.schema.n_levels,
-            may_be_missing,
-            data.target,
-            outcome.risk_factors,
-            outcome.split_factors,
-            outcome.loss,
-        )
-        rules = self.settings.rules(len(may_be_missing))
-        if self.settings.cp and risk == "error" and self.settings.max_leaf_nodes is None:
-            alpha = self.settings.cp * data.root_risk * sample.weight / data.weights.sum()
-            rules = rules._replace(min_risk=float(alpha))
+        settings, data = self.settings, self.data
+        min_risk = -1.0
+        if settings.cp and risk == "error" and settings.max_leaf_nodes is None:
+            min_risk = float(settings.cp * data.root_risk * sample.weights.sum() / data.weights.sum())
+        grower = grower_for(settings, data, sample, may_be_missing, min_risk)
         share = 1 / (1 + len(self.folds))
-        grower = Grower(problem, rules, outcome, self.settings.max_leaf_nodes)
-        return grower.grow(sample, workers, lambda done: self.progress(done * share))
+        return grow(grower, data, sample, settings.max_leaf_nodes, workers, lambda done: self.progress(done * share))

@@ -7,13 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..checks import check_choice, check_number
-from ..growing.criteria import ENTROPY, GINI, SQUARES
-from ..growing.rules import ANY_SUBSET, ONE_VS_REST, Rules
 from ..pruning.pruners import Pruner, as_pruner
-
-_CRITERIA = {"gini": GINI, "entropy": ENTROPY}
-_CATEGORY_SPLITS = {"subset": ANY_SUBSET, "one-vs-rest": ONE_VS_REST}
-_UNLIMITED = 1 << 31
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +42,8 @@ class Settings:
         """Raise a ValueError that names a bad setting. Those that depend on the data are checked with it."""
         check_choice("algorithm", self.algorithm, ("cart",))
         check_choice("task", self.task, ("classification", "regression"))
-        check_choice("criterion", self.criterion, _CRITERIA)
-        check_choice("categorical_split", self.categorical_split, _CATEGORY_SPLITS)
+        check_choice("criterion", self.criterion, ("gini", "entropy"))
+        check_choice("categorical_split", self.categorical_split, ("subset", "one-vs-rest"))
         check_number("max_surrogates", self.max_surrogates, 0, whole=True)
         check_number("max_depth", self.max_depth, 0, whole=True, optional=True)
         check_number("min_samples_split", self.min_samples_split, 1, whole=True)
@@ -70,15 +64,3 @@ class Settings:
             check_number("random_state", self.random_state, 0, whole=True, optional=True)
         if self.n_jobs is not None and (not isinstance(self.n_jobs, int | np.integer) or self.n_jobs == 0):
             raise ValueError(f"n_jobs must be a number of threads, or -1 for one a core, not {self.n_jobs!r}.")
-
-    def rules(self, n_columns: int) -> Rules:
-        return Rules(
-            criterion=SQUARES if self.task == "regression" else _CRITERIA[self.criterion],
-            category_split=_CATEGORY_SPLITS[self.categorical_split],
-            max_depth=_UNLIMITED if self.max_depth is None else min(int(self.max_depth), _UNLIMITED),
-            min_split=float(self.min_samples_split),
-            min_leaf=float(self.min_samples_leaf),
-            min_gain=float(self.min_gain),
-            min_risk=-1.0,
-            max_surrogates=min(int(self.max_surrogates), n_columns - 1),
-        )

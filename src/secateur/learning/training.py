@@ -66,7 +66,7 @@ class Training:
     @cached_property
     def root_risk(self) -> float:
         if self.classes is None:
-            return float(self.weights @ (self.target - np.average(self.target, weights=self.weights)) ** 2)
+            return float((self.weights * (self.target - np.average(self.target, weights=self.weights)) ** 2).sum())
         class_weights = np.bincount(self.target.astype(np.intp), self.weights, len(self.classes)).astype(np.float64)
         return least_risk(class_weights, self.outcome.risk_factors, self.outcome.loss)
 

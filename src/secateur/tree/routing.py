@@ -3,10 +3,8 @@
 Growing, validating and predicting all use this one rule.
 """
 
-import numpy as np
-
-from ..arrays import Cells, Indices, Ints, Record, Records
-from ..jit import inlined, kernel, signed, step
+from ..arrays import Cells, Floats, Indices, Ints, Record, Records
+from ..jit import at, inlined, kernel, signed, step
 from .records import HIGH_FIRST, SUBSET
 
 UNPLACED = -1
@@ -14,24 +12,26 @@ UNPLACED = -1
 STOPS = -2
 """The row has a level that training never saw, and ends at the node that tests it."""
 
-BATCH = 64
+BATCH = 256
 
 
 @inlined
 def cell(cells: Cells, row: int, column: int) -> float:
-    return cells.flat[np.uintp(row * cells.row_step + column * cells.column_step)]  # type: ignore[no-any-return]
+    return cells.flat[at(row * cells.row_step + column * cells.column_step)]  # type: ignore[no-any-return]
 
 
-@step
+@inlined
 def _side_of(level: int, sides: Ints, first: int, count: int) -> int:
+    """A binary search, in arithmetic that leaves the processor no branch to mispredict."""
     while count > 1:
         half = count >> 1
-        first += half * (sides[first + half] >> 1 <= level)
+        first += half - (half & (2 * level + 1 - sides[at(first + half)]) >> 63)
         count -= half
-    return sides[first] & 1 if sides[first] >> 1 == level else UNPLACED
+    side = signed(sides[at(first)]) - 2 * level
+    return side if side >> 1 == 0 else UNPLACED
 
 
-@step
+@inlined
 def branch_by(split: Record, sides: Ints, value: float) -> int:
     """The branch that one split gives a value."""
     if value != value:
@@ -46,8 +46,8 @@ def branch_by(split: Record, sides: Ints, value: float) -> int:
 @step
 def branch_of(node: Record, nodes: Records, splits: Records, sides: Ints, cells: Cells, row: int) -> int:
     """The one branch of an inner node that takes a row."""
-    for at in range(node["first_split"], node["first_split"] + node["n_splits"]):
-        branch = branch_by(splits[at], sides, cell(cells, row, splits[at]["column"]))
+    for i in range(node["first_split"], node["first_split"] + node["n_splits"]):
+        branch = branch_by(splits[i], sides, cell(cells, row, splits[i]["column"]))
         if branch != UNPLACED:
             return branch
     for branch in range(node["n_children"]):
@@ -58,11 +58,18 @@ def branch_of(node: Record, nodes: Records, splits: Records, sides: Ints, cells:
 
 @kernel
 def descend(
-    nodes: Records, splits: Records, sides: Ints, cells: Cells, rows: Indices, ends: Indices, moving: Indices
+    nodes: Records,
+    splits: Records,
+    sides: Ints,
+    cells: Cells,
+    rows: Indices,
+    ends: Indices,
+    moving: Indices,
+    values: Floats,
 ) -> None:
     """Move each row from its node in `ends` down to a leaf, or to where no single branch takes it.
 
-    A batch of rows moves a level at a time, so that their waits for memory overlap.
+    A batch of rows moves a level at a time, and all its values are fetched first, so that waits for memory overlap.
     """
     for first in range(0, len(rows), len(moving)):
         n_moving = 0
@@ -70,21 +77,19 @@ def descend(
             moving[n_moving] = i
             n_moving += nodes[ends[i]]["n_children"] > 0
         while n_moving:
+            for place in range(n_moving):
+                i = at(moving[place])
+                values[place] = cell(cells, rows[i], splits[at(nodes[at(ends[i])]["first_split"])]["column"])
             kept = 0
             for place in range(n_moving):
-                i = moving[place]
-                node = nodes[np.uintp(ends[np.uintp(i)])]
-                split = splits[np.uint32(node["first_split"])]
-                row = rows[np.uintp(i)]
-                value = cell(cells, row, split["column"])
-                if split["kind"] < HIGH_FIRST and value == value:  # the commonest case, spared a call
-                    branch = int(value >= split["threshold"])
-                else:
-                    branch = branch_of(node, nodes, splits, sides, cells, row)
+                i = at(moving[place])
+                node = nodes[at(ends[i])]
+                branch = branch_by(splits[at(node["first_split"])], sides, values[place])
+                if branch < 0:  # seldom, so the commonest case is spared a call
+                    branch = branch_of(node, nodes, splits, sides, cells, rows[i])
                     if branch < 0:
                         continue
-                child = node["first_child"] + branch
-                ends[np.uintp(i)] = child
-                moving[np.uintp(kept)] = i
-                kept += nodes[np.uintp(child)]["n_children"] > 0
+                ends[i] = child = node["first_child"] + branch
+                moving[at(kept)] = i
+                kept += nodes[at(child)]["n_children"] > 0
             n_moving = kept

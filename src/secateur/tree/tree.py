@@ -79,7 +79,7 @@ class Tree:
     def ends(self, cells: Cells, rows: Indices) -> Indices:
         """The last node that each of these rows reaches whole."""
         ends = np.zeros(len(rows), np.intp)
-        descend(self.nodes, self.splits, self.sides, cells, rows, ends, np.empty(BATCH, np.intp))
+        descend(self.nodes, self.splits, self.sides, cells, rows, ends, np.empty(BATCH, np.intp), np.empty(BATCH))
         return ends
 
     def cut(self, stays_split: Flags, reason: int) -> tuple[Self, Indices]:

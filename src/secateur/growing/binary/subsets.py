@@ -6,9 +6,9 @@ branch to the notes, or 0 if no split gains more than `bar`.
 
 from typing import NamedTuple
 
-from ..arrays import TIE, Floats, Ints
-from ..jit import step
-from .criteria import MASS, SIZE, SLOTS, add, clear, purity_of_sides
+from ...arrays import TIE, Floats, Ints
+from ...jit import step
+from ..criteria import MASS, SIZE, SLOTS, add, clear, purity_of_sides
 
 MAX_EXHAUSTIVE_LEVELS = 12
 _CLASSES_TO_ORDER_BY = 8

@@ -1,0 +1,71 @@
+"""Dividing a node's stretch of the workspace among its children."""
+
+from ...arrays import Floats, Ints, Records
+from ...jit import at, signed, step
+from ..lists import (
+    MISSING,
+    NEW_VALUE,
+    ROW_SHIFT,
+    SECOND_SHIFT,
+    Entries,
+    copy_entries,
+    divide,
+    divide_distinct,
+    divide_long_runs,
+    row_of,
+    take_second,
+)
+
+_LONG_RUN = 16
+
+
+@step
+def mark_by_cut(entries: Entries, cut: int, branches: Entries) -> None:
+    for i in range(len(entries)):
+        branches[row_of(entries[i])] = i >= cut
+
+
+@step
+def mark_by_run(entries: Entries, branch_of_run: Ints, branches: Entries) -> None:
+    run = -1
+    for i in range(len(entries)):
+        run += entries[i] & NEW_VALUE
+        branches[row_of(entries[i])] = branch_of_run[at(run)]
+
+
+@step
+def halve_rows(rows: Entries, branches: Entries, moves: Entries, spare: Entries) -> int:
+    """Put the rows of branch 0 before those of branch 1, and note each row's move. Returns how many come first."""
+    n_second = 0
+    for i in range(len(rows)):
+        branch, n_first = signed(branches[i]), i - n_second
+        moves[i] = (n_first + branch * (n_second - n_first)) << ROW_SHIFT | branch << SECOND_SHIFT
+        rows[at(n_first)] = spare[at(n_second)] = rows[i]
+        n_second += branch
+    copy_entries(spare, rows[len(rows) - n_second :])
+    return len(rows) - n_second
+
+
+@step
+def halve_weights(weights: Floats, moves: Entries, n_first: int, spare: Floats) -> None:
+    for i in range(len(weights)):
+        branch = signed(moves[i]) >> SECOND_SHIFT
+        spare[at(row_of(moves[i] ^ branch << SECOND_SHIFT) + branch * n_first)] = weights[i]
+    for i in range(len(weights)):
+        weights[i] = spare[i]
+
+
+@step
+def halve_lists(lists: Entries, start: int, n_first: int, moves: Entries, offers: Records, spare: Entries) -> None:
+    for column in range(len(lists)):
+        entries = lists[column, start : start + len(moves)]
+        if entries[0] & MISSING:
+            entries[n_first] = MISSING
+            continue
+        if offers[column]["n_runs"] == len(entries):
+            divide_distinct(entries, moves, entries, spare)
+        elif offers[column]["n_runs"] * _LONG_RUN < len(entries):
+            divide_long_runs(entries, offers[column]["n_known"], moves, entries, spare)
+        else:
+            divide(entries, moves, entries, spare)
+        take_second(spare, entries[n_first:])

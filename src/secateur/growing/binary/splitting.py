@@ -1,0 +1,110 @@
+"""Giving a node the test that the search chose, with its surrogates, and sending each row to a branch."""
+
+from ...arrays import TIE, Ints, Record
+from ...jit import step
+from ...tree.records import HIGH_FIRST, LOW_FIRST
+from ...tree.routing import branch_of
+from ..lists import NOWHERE, row_of
+from ..offers import Site, list_of
+from ..recording import add_node, add_task, begin_split, record_subset, record_threshold
+from ..rules import Binary, Limits, Problem
+from ..tally import Tally
+from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, TRIED, Fragment, Scratch
+from .partition import halve_lists, halve_rows, halve_weights, mark_by_cut, mark_by_run
+from .surrogates import Sides, heavier_branch, imitate, lean_rows, next_best
+
+
+@step
+def _record(problem: Problem, site: Site, column: int, offer: Record, branches: Ints, fragment: Fragment) -> None:
+    """Add a column's offer to the node's splits. `branches` has the branch of each run of a category."""
+    entries, counts = list_of(site, column)[: offer["n_known"]], fragment.counts
+    split = fragment.splits[counts[N_SPLITS]]
+    begin_split(site.node, fragment, column, LOW_FIRST)
+    if problem.n_levels[column]:
+        counts[N_SIDES] = record_subset(
+            split, problem.cells, site.rows, entries, branches, fragment.sides, counts[N_SIDES]
+        )
+    else:
+        record_threshold(split, problem.cells, site.rows, entries, offer["cut"])
+
+
+@step
+def _add_surrogates(
+    problem: Problem, site: Site, tested: int, sides: Sides, limit: int, scratch: Scratch, fragment: Fragment
+) -> None:
+    """Record the columns that agree with the test more often than its heavier branch does, best first."""
+    heavier, lighter = (sides.gross + abs(sides.net)) / 2, (sides.gross - abs(sides.net)) / 2
+    tolerance, branches = TIE * sides.gross, scratch.level_notes[TRIED]
+    for column in range(len(site.lists)):
+        offer = scratch.offers[column]
+        offer["agreement"] = 0.0
+        if column != tested and offer["n_known"]:
+            imitate(list_of(site, column), problem.n_levels[column] > 0, sides, heavier + tolerance, offer, branches)
+    for _ in range(limit):
+        column = next_best(scratch.offers, heavier + tolerance, tolerance)
+        if column < 0:
+            break
+        offer, split = scratch.offers[column], fragment.splits[fragment.counts[N_SPLITS]]
+        if problem.n_levels[column]:  # its branches have been written over
+            imitate(list_of(site, column), True, sides, heavier, offer, branches)
+        _record(problem, site, column, offer, branches, fragment)
+        if offer["agreement"] < 0:
+            split["kind"] = HIGH_FIRST
+        split["agreement"] = abs(offer["agreement"]) / sides.gross
+        split["credit"] = (abs(offer["agreement"]) - heavier) / lighter
+        offer["agreement"] = 0.0
+
+
+@step
+def split_binary(
+    problem: Problem,
+    site: Site,
+    column: int,
+    limits: Limits,
+    rules: Binary,
+    tally: Tally,
+    scratch: Scratch,
+    fragment: Fragment,
+) -> None:
+    """The tally has served, and its arrays are put to other uses."""
+    node, entries, offer, branches = site.node, list_of(site, column), scratch.offers[column], tally.slots
+    known, missing, by_run = entries[: offer["n_known"]], entries[offer["n_known"] :], scratch.level_notes[CHOSEN]
+    _record(problem, site, column, offer, by_run, fragment)
+    last_resort = 0  # the low side, or the side without the last level
+    if problem.n_levels[column]:
+        mark_by_run(known, by_run, branches)
+        last_resort = 1 - by_run[offer["n_runs"] - 1]
+    else:
+        mark_by_cut(known, offer["cut"], branches)
+    for i in range(len(missing)):
+        branches[row_of(missing[i])] = NOWHERE
+
+    net, gross = lean_rows(site.weights, branches, tally.amounts)
+    sides = Sides(
+        branches, tally.amounts, tally.unweighted, net, gross, problem.target, site.rows, tally.masses, last_resort
+    )
+    may_not_place = rules.may_be_missing[column] | (offer["n_runs"] < problem.n_levels[column])
+    if rules.max_surrogates * may_not_place:
+        _add_surrogates(problem, site, column, sides, rules.max_surrogates, scratch, fragment)
+
+    first_child = fragment.counts[N_NODES]
+    node["first_child"], node["n_children"] = first_child, 2
+    heavier = heavier_branch(sides, net)
+    for branch in range(2):
+        add_node(fragment, 1.0 * (branch == heavier))
+    for i in range(len(missing)):
+        row = row_of(missing[i])
+        branches[row] = branch_of(node, fragment.nodes, fragment.splits, fragment.sides, problem.cells, site.rows[row])
+
+    n_first = halve_rows(site.rows, branches, site.moves, site.spare)
+    if not tally.unweighted:
+        halve_weights(site.weights, site.moves, n_first, tally.masses)
+    n_second = len(site.rows) - n_first
+    add_task(fragment, first_child, site.start, n_first, site.depth + 1, site.stake)
+    add_task(fragment, first_child + 1, site.start + n_first, n_second, site.depth + 1, site.stake)
+    if (
+        site.depth + 1 < limits.max_depth
+        and max(n_first, n_second) >= limits.min_split
+        and site.stake > limits.min_risk
+    ):
+        halve_lists(site.lists, site.start, n_first, site.moves, scratch.offers, site.spare)

@@ -1,0 +1,61 @@
+"""CART, C4.5 and ID3, as rules for the one grower."""
+
+import numpy as np
+
+from ..arrays import TIE, Flags
+from ..growing.criteria import ENTROPY, GINI, SQUARES
+from ..growing.grower import Grower, Progress
+from ..growing.multiway.search import C45_TIE
+from ..growing.multiway.thresholds import close_at_midpoints, close_at_training_values
+from ..growing.rules import Binary, Limits, Multiway, Problem
+from ..growing.sample import Sample
+from ..tree.tree import Tree
+from ..workers import Workers
+from .settings import Settings
+from .training import Training
+
+_UNLIMITED = 1 << 31
+_MANY_VALUED = 0.3
+"""C4.5 leaves out of its average a category with this many levels for each row."""
+
+
+def grower_for(settings: Settings, data: Training, sample: Sample, may_be_missing: Flags, min_risk: float) -> Grower:
+    outcome, n_levels = data.outcome, data.schema.n_levels
+    min_leaf = float(settings.min_samples_leaf)
+    min_split = float(max(settings.min_samples_split, 2 * min_leaf))
+    rules: Binary | Multiway
+    if settings.algorithm == "cart":
+        criterion = SQUARES if settings.task == "regression" else GINI if settings.criterion == "gini" else ENTROPY
+        n_surrogates = min(int(settings.max_surrogates), len(n_levels) - 1)
+        rules = Binary(settings.categorical_split == "one-vs-rest", n_surrogates, may_be_missing)
+    elif settings.algorithm == "c45":
+        many_valued = (n_levels > 0) & (n_levels > _MANY_VALUED * sample.weights.sum() - C45_TIE)
+        in_average = ~many_valued | many_valued[data.schema.is_used].all()
+        rules = Multiway(True, bool(settings.mdl_correction), C45_TIE, 0.0, in_average)
+        criterion, min_split = ENTROPY, min_split - C45_TIE
+    else:
+        # Without these floors, shared rows would be split into ever smaller fractions.
+        a_row = min(1.0, float(sample.weights.min()))
+        rules = Multiway(False, False, 10 * TIE * a_row, max(min_leaf, a_row), may_be_missing)
+        criterion, min_split = ENTROPY, max(min_split - rules.slack, a_row + rules.slack)
+    max_depth = _UNLIMITED if settings.max_depth is None else min(int(settings.max_depth), _UNLIMITED)
+    limits = Limits(criterion, max_depth, min_split, min_leaf, float(settings.min_gain), min_risk)
+    problem = Problem(data.cells, n_levels, data.target, outcome.risk_factors, outcome.split_factors, outcome.loss)
+    return Grower(problem, limits, rules, outcome)
+
+
+def grow(
+    grower: Grower, data: Training, sample: Sample, max_leaves: int | None, workers: Workers, progress: Progress
+) -> Tree:
+    rules = grower.rules
+    rows = sample.rows.astype(np.intp) if isinstance(rules, Multiway) else np.empty(0, np.intp)
+    if max_leaves is None:
+        tree = grower.grow(sample, workers, progress)
+    else:
+        tree = grower.grow_best_first(sample, max_leaves, workers)
+        progress(1.0)
+    if isinstance(rules, Multiway) and rules.by_ratio:
+        close_at_training_values(tree.splits, data.matrix, rows)
+    elif isinstance(rules, Multiway):
+        close_at_midpoints(tree.splits)
+    return tree
