@@ -115,6 +115,16 @@ def test_an_unnamed_column_with_values_is_kept(read_text):
     assert table.to_dict(as_series=False) == {"a": [1, 2, 3], "b": ["x", "y", "z"], "column 3": [None, "check", None]}
 
 
+def test_a_header_with_few_names_is_no_title(read_text):
+    assert read_text("a,b,,,\n1,2,x,y,z\n5,6,x,y,z\n").table["a"].to_list() == [1, 5]
+
+
+def test_a_second_likely_separator_is_a_guess(read_text):
+    text = "Weight, kg;Height, cm\n1,5;2,5\n3,5;4,5\n"
+    assert "--sep" in read_text(text).guesses[0]
+    assert read_text(text, sep=";").table.rows() == [(1.5, 2.5), (3.5, 4.5)]
+
+
 def test_a_file_with_no_header_is_doubted(read_text):
     assert "If that row is data" in read_text(CLEAN.partition("\n")[2]).guesses[0]
 

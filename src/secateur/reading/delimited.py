@@ -19,7 +19,7 @@ from .notes import Notes, count
 from .text import tidy
 
 _HEAD_ROWS = 200
-_BATCH_CELLS = 200_000
+_BATCH_CELLS = 20_000  # Larger batches keep the garbage collector busy.
 _SAMPLE_BYTES = 50_000
 _SAMPLE_LINES = 100
 
@@ -31,7 +31,7 @@ def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
     sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", errors="ignore").lstrip("\r\n")
     _refuse_other_formats(sample)
     declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]', sample, re.IGNORECASE)
-    separator = separator or (declared[1] if declared else _find_separator(sample))
+    separator = separator or (declared[1] if declared else _find_separator(sample, notes))
 
     rows = dropwhile(lambda row: not tidy("".join(row[1])), _split_exactly(data, separator))
     head = list(islice(rows, bool(declared), _HEAD_ROWS))
@@ -68,14 +68,18 @@ def _refuse_other_formats(sample: str) -> None:
         )
 
 
-def _find_separator(sample: str) -> str:
+def _find_separator(sample: str, notes: Notes) -> str:
     from clevercsv import Detector
 
-    whole_lines = "\n".join(re.split(r"\r\n?|\n", sample.replace("\0", ""))[:_SAMPLE_LINES])
-    dialect = Detector().detect(whole_lines, delimiters=",;\t|")
+    lines = re.split(r"\r\n?|\n", sample.replace("\0", ""))[:_SAMPLE_LINES]
+    dialect = Detector().detect("\n".join(lines), delimiters=",;\t|")
     if dialect is None:
         raise ValueError("It is unclear what separates the columns. Name the separator with --sep.")
-    return dialect.delimiter or ","  # A file of one column has none.
+    separator = dialect.delimiter or ","  # A file of one column has none.
+    for rival in ";\t":
+        if rival != separator and all(rival in line for line in lines if line):
+            notes.guess(f"Split the lines at {separator!r}, but each also holds {rival!r}. To split there, use --sep.")
+    return separator
 
 
 def _split_exactly(data: bytes, separator: str) -> Iterator[_Row]:

@@ -51,7 +51,10 @@ def _find_by_shape(rows: list[list[str]], widths: list[int]) -> int:
         is_beside_row_names = usual == 2 and filled[position] == 1 and not row[0]
         if usual > 1 and (is_detail or is_comment):
             continue
-        if 2 * filled[position] > usual or is_beside_row_names:
+        # However few its names are, a row of them right above numbers is no title.
+        below = rows[position + 1] if position + 1 < len(rows) else []
+        is_above_data = filled[position] > 1 and not any(map(is_value, row)) and any(map(is_value, below))
+        if 2 * filled[position] > usual or is_beside_row_names or is_above_data:
             return position
     return first_full
 

@@ -12,7 +12,7 @@ _BLOCK = 1 << 18
 
 
 def split_quickly(data: bytes, separator: str, start: int, width: int, widest: int) -> pl.DataFrame | None:
-    """The rows from line `start` on, or `None` unless each has `width` cells and is quoted by the rules."""
+    """The rows from line `start` on, or `None` unless each is one line of `width` cells, quoted by the rules."""
     n_lines = _count(data, "\n") + (not data.endswith(b"\n"))
     check_shape(n_lines, widest)
     if not 1 < width <= widest or separator == " " or not separator.isascii():
@@ -31,21 +31,15 @@ def split_quickly(data: bytes, separator: str, start: int, width: int, widest: i
     end = data[-1000:]
     blank_lines = max(end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1, 0)
     body = body.head(body.height - blank_lines)
+    if start - 1 + body.height + blank_lines != n_lines:
+        return None  # A line break in a cell, or a stray quotation mark that Polars let swallow rows.
     if body[:, -1].has_nulls():  # Polars pads short rows silently, so account for every separator.
         in_file = _count(data, separator, sum(map(len, islice(io.BytesIO(data), start - 1))))
-        if in_file != body.height * (width - 1) + (_in_cells(body, separator).sum() if quoted else 0):
+        counts = pl.sum_horizontal(pl.all().str.count_matches(separator, literal=True).sum())
+        if in_file != body.height * (width - 1) + (body.select(counts).item() if quoted else 0):
             return None
-    lines = pl.int_range(start, start + body.height, dtype=pl.UInt32, eager=True)
-    if unaccounted := n_lines - blank_lines - (start - 1) - body.height:
-        breaks = _in_cells(body, "\n")
-        if breaks.sum() != unaccounted:
-            return None
-        lines += breaks.cum_sum() - breaks
+    lines = pl.int_range(start, start + body.height, dtype=pl.UInt32)
     return body.with_columns(line=lines, width=pl.lit(width, pl.UInt32))
-
-
-def _in_cells(body: pl.DataFrame, character: str) -> pl.Series:
-    return body.select(pl.sum_horizontal(pl.all().str.count_matches(character, literal=True))).to_series()
 
 
 def _count(data: bytes, text: str, offset: int = 0) -> int:

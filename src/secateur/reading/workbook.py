@@ -24,8 +24,11 @@ def split_workbook(data: bytes, sheet: str | int | None, notes: Notes) -> Grid:
             _fill_merged_cells(rows, chosen, notes)
     except calamine.PasswordError:
         raise ValueError("The workbook is protected by a password. Save a copy without one.") from None
-    except calamine.CalamineError:
-        raise ValueError("The file is damaged, or is an archive and not a workbook. Save or unpack it again.") from None
+    except calamine.CalamineError as error:
+        raise ValueError(
+            f"The file is damaged, too large or not a workbook ({' '.join(str(error).split())}). "
+            "Save the table again, in a new workbook or as CSV."
+        ) from None
 
     first_row = (chosen.start or (0, 0))[0] + 1
     numbers = [[cell if type(cell) in (int, float) else None for cell in row] for row in rows]
