@@ -6,15 +6,29 @@ from typing import TYPE_CHECKING, Any
 from .version import __version__
 
 if TYPE_CHECKING:
-    from . import pruning
+    from . import info, pruning
     from .estimators.cart import CARTClassifier, CARTRegressor
     from .estimators.loading import load
+    from .estimators.quinlan import C45Classifier, ID3Classifier
     from .reading import load_example, read_table
 
-__all__ = ["CARTClassifier", "CARTRegressor", "__version__", "load", "load_example", "pruning", "read_table"]
+__all__ = [
+    "C45Classifier",
+    "CARTClassifier",
+    "CARTRegressor",
+    "ID3Classifier",
+    "__version__",
+    "info",
+    "load",
+    "load_example",
+    "pruning",
+    "read_table",
+]
 
 # Numba, scikit-learn and Polars take seconds to import, so each name is imported when it is first used.
 _HOMES = {
+    "C45Classifier": ".estimators.quinlan",
+    "ID3Classifier": ".estimators.quinlan",
     "CARTClassifier": ".estimators.cart",
     "CARTRegressor": ".estimators.cart",
     "load": ".estimators.loading",

@@ -17,3 +17,13 @@ def check_number(name: str, value: Any, least: float, *, whole: bool = False, op
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
     if not is_number or not least <= value < math.inf:
         raise ValueError(f"{name} must be a {'whole ' * whole}number of at least {least:g}, not {value!r}.")
+
+
+def check_share(name: str, value: Any, limit: float, *, may_reach: bool = False) -> None:
+    if not isinstance(value, Real) or not (0 < float(value) < limit or (may_reach and value == limit)):
+        raise ValueError(f"{name} must be above 0 and {'at most' if may_reach else 'below'} {limit}, not {value!r}.")
+
+
+def check_flag(name: str, value: Any) -> None:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")

@@ -17,21 +17,22 @@ from numba.extending import register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_KERNEL_SOURCES = ("jit.py", "arrays.py", "tree/*.py", "growing/**/*.py", "pruning/*.py")
+_SHARED_SOURCES = ("jit.py", "arrays.py", "tree/*.py", "growing/**/*.py")
 
 
 @cache
-def _fingerprint() -> str:
-    package = Path(__file__).parent
-    sources = (path.read_bytes() for pattern in _KERNEL_SOURCES for path in sorted(package.glob(pattern)))
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+def _fingerprint(folder: Path) -> str:
+    """A hash of the sources that a kernel in this folder may call: its neighbours, and the shared engine."""
+    shared = (path for pattern in _SHARED_SOURCES for path in Path(__file__).parent.glob(pattern))
+    sources = sorted({*shared, *folder.glob("*.py")})
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     # Numba checks only the kernel's own file for changes, so it would run stale code after a callee changed.
     # It names cache files after the function, so a name that depends on every source cannot go stale.
-    function.__qualname__ += f"_{_fingerprint()}"
+    function.__qualname__ += f"_{_fingerprint(Path(function.__code__.co_filename).parent)}"
     try:
         return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:  # there is no folder to write to

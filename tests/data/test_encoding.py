@@ -28,8 +28,8 @@ COLUMNS = [
     (ORDER, [pd.CategoricalDtype(ORDER, ordered=True)], [pl.Enum(ORDER)], "x <= low"),
     (DAYS, ["datetime64[s]", "datetime64[ns]", object, "date32[pyarrow]"], [pl.Date], "x < 2024-01-06"),
     (NOON, ["datetime64[us]", "datetime64[ns, UTC]"], [pl.Datetime("ms")], "x < 2024-01-01 12:30:00"),
-    ([dt.timedelta(0), dt.timedelta(minutes=1)], ["timedelta64[ns]", object], [pl.Duration], "x < 30"),
-    ([dt.time(0), dt.time(0, 1)], [object], [pl.Time], "x < 30"),
+    ([dt.timedelta(0), dt.timedelta(minutes=1)], ["timedelta64[ns]", object], [pl.Duration], "x < 30 s"),
+    ([dt.time(0), dt.time(0, 1)], [object], [pl.Time], "x < 30 s"),
 ]
 
 
@@ -41,7 +41,7 @@ def test_every_library_gives_the_same_tree_and_reads_the_others(values, pandas_t
     tables += [pl.DataFrame({"x": pl.Series(cells, dtype=dtype)}) for dtype in polars_types]
     for table in tables:
         model = grown().fit(table, y)
-        assert model.nodes()["test"][1] == test
+        assert model.nodes()["test"][1].removesuffix(" UTC") == test
         for other in tables:
             assert list(model.predict(other)) == y
 

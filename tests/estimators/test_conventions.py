@@ -64,7 +64,9 @@ def test_class_weights_multiply_the_rows_weights():
     balanced = 100 / np.bincount(y)
     by_row = CARTClassifier().fit(X, y, sample_weight=balanced[y])
     for class_weight in "balanced", dict(enumerate(balanced)):
-        assert CARTClassifier(class_weight=class_weight).fit(X, y).to_text() == by_row.to_text()
+        by_class = CARTClassifier(class_weight=class_weight).fit(X, y)
+        assert by_class.nodes().to_dict() == by_row.nodes().to_dict()
+        assert "200 rows; 0: 136 (68.0%), 1: 64 (32.0%); reweighted, 0: 50.0%" in by_class.to_text()
 
 
 def test_priors_set_the_probabilities_and_losses_the_answer():

@@ -8,11 +8,11 @@ from secateur import CARTClassifier, CARTRegressor
 def test_a_classification_tree():
     X = pd.DataFrame({"age": [20, 30, 41.37, 41.39, 60, 70], "job": ["a", "b", "a", "a", "c", "a"]})
     assert CARTClassifier(pruning=None).fit(X, list("nnnyny")).to_text().splitlines() == [
-        "all rows  [6 rows: n 4 (66.7%), y 2 (33.3%)]",
-        "├─ age < 41.38 → n  [3 rows: n 3 (100%)]",
+        "all rows  [6 rows; n: 4 (66.7%), y: 2 (33.3%)]",
+        "├─ age < 41.38 → n  [3 rows; n: 3 (100%)]",
         "└─ age >= 41.38  [3 rows]",
-        "   ├─ job = a → y  [2 rows: y 2 (100%)]",
-        "   └─ job = c → n  [1 row: n 1 (100%)]",
+        "   ├─ job = a → y  [2 rows; y: 2 (100%)]",
+        "   └─ job = c → n  [1 row; n: 1 (100%)]",
     ]
 
 

@@ -6,9 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cyclopts import CycloptsError
+from cyclopts import CycloptsError, UnusedCliTokensError
 
 from .commands import app
+from .options import OPTION_NAMES
 
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
@@ -34,7 +35,10 @@ def _explained(error: Exception) -> str:
         return "There is not enough memory. Use fewer rows or columns, or limit the tree with --cp or --max-depth."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return str(error)
+    if isinstance(error, UnusedCliTokensError):
+        return f"{error} Separate the names in a list with commas, and put quotes round a name with spaces."
+    name, space, rest = str(error).partition(" ")  # the library names a parameter first, in Python's spelling
+    return f"--{name.replace('_', '-')}{space}{rest}" if name in OPTION_NAMES else str(error)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from ..arrays import Indices
 from ..export.wording import counted
 from ..reading import Kind, read
 from .matching import match_names, read_options, respelled, split_names
@@ -28,8 +29,13 @@ class Dataset:
     left_out: dict[str, str]
     """Columns, each with the reason."""
     notes: list[str]
+    spellings: dict[str, dict[str, list[str]]]
     X_val: pl.DataFrame | None = None
     y_val: pl.Series | None = None
+
+    def take(self, rows: Indices) -> "Dataset":
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)
 
     def n_missing(self, name: str) -> int:
         return int(_is_missing(self.X[name]).sum())
@@ -42,6 +48,9 @@ def _is_missing(column: pl.Series) -> pl.Series:
 def read_dataset(path: str, columns: Columns, reading: Reading, validation: str | None) -> Dataset:
     result = read(path, read_options(reading))
     table, notes = result.table, list(result.notes)
+    if columns.target is None:
+        listed = ", ".join(map(repr, table.columns[:30])) + ", ..." * (table.width > 30)
+        raise ValueError(f"Say which column to predict with --target. The columns are {listed}.")
     target = match_names([columns.target], table.columns)
     if len(target) != 1:
         raise ValueError("--target takes one column.")
@@ -65,6 +74,7 @@ def read_dataset(path: str, columns: Columns, reading: Reading, validation: str 
         categorical=[name for name in X.columns if name in asked_for and X.schema[name] == pl.String],
         left_out=left_out,
         notes=notes,
+        spellings=result.spellings,
     )
     return (
         dataset
@@ -107,6 +117,8 @@ def _numbers_the_rows(column: pl.Series) -> bool:
 
 
 def _task_of(y: pl.Series) -> str:
+    if y.dtype.is_temporal():
+        raise ValueError(f"{y.name!r} holds dates. Predict a number of days, or add --task classification.")
     is_quantity = y.dtype.is_numeric() and (not _is_whole(y) or y.n_unique() > _MAX_NUMBERED_CLASSES)
     return "regression" if is_quantity else "classification"
 

@@ -2,15 +2,13 @@
 
 import json
 import math
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.console import RenderableType
 from rich.text import Text
 
 from ..data.parsing import Kind
@@ -18,37 +16,43 @@ from ..data.schema import Column
 from ..export.text import heaviest_nodes, lines, to_text
 from ..export.wording import counted, label, number, percent
 from ..learning.model import TreeModel
+from .dataset import Dataset
+from .evaluation import Score
+from .screen import Screen, grid, some
 from .terminal import notice
 from .verdict import accuracy, current_row, validated_score, why_only_the_root
 
-if TYPE_CHECKING:
-    from .dataset import Dataset
-
 _COLUMNS_SHOWN, _TABLE_ROWS_SHOWN, _TREE_LINES_SHOWN, _LEVELS_SHOWN, _IMPORTANT_SHOWN = 25, 16, 45, 8, 10
-_ASCII = str.maketrans({"├": "|", "└": "`", "─": "-", "│": "|", "→": "->", "…": "...", "±": "+/-", "█": "#", "←": "<-"})
 
 
 def present(
-    model: TreeModel, dataset: "Dataset | None", *, as_json: bool, full: bool, saved_to: Path | None = None
+    model: TreeModel,
+    dataset: Dataset | None = None,
+    refitted: Score | None = None,
+    *,
+    as_json: bool,
+    full: bool,
+    saved_to: Path | None = None,
 ) -> None:
     if as_json:
-        print(json.dumps(_as_json(model, dataset), allow_nan=False))
+        print(json.dumps(_as_json(model, dataset, refitted), allow_nan=False))
         for note in dataset.notes if dataset else ():
             notice(note)
     else:
-        screen = _Screen()
+        screen = Screen()
         screen.section("Data", _data(model, dataset, full))
-        screen.section("Tree sizes (the cp table)", _cp_table(model, full))
-        screen.tree(model, full)
-        screen.section("How well it predicts", accuracy(model))
+        if full or (current_row(model) is not None and (model.settings.algorithm == "cart" or model.settings.pruner)):
+            screen.section("Tree sizes (the cp table)", _cp_table(model, full))
+        _tree(screen, model, full)
+        screen.section("How well it predicts", accuracy(model, refitted))
         if model.tree.n_leaves > 1:
             screen.section("Important columns", _importances(model, full, screen.plain("█")))
     if saved_to:
         notice(f"Saved the model to {saved_to}.")
 
 
-def _as_json(model: TreeModel, dataset: "Dataset | None") -> dict[str, Any]:
-    score, table = validated_score(model), model.sequence.table.to_dict()
+def _as_json(model: TreeModel, dataset: Dataset | None, refitted: Score | None) -> dict[str, Any]:
+    score, table = refitted or validated_score(model), model.sequence.table.to_dict()
     return {
         "task": model.settings.task,
         "algorithm": model.settings.algorithm,
@@ -67,91 +71,56 @@ def _as_json(model: TreeModel, dataset: "Dataset | None") -> dict[str, Any]:
     }
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError
+def _tree(screen: Screen, model: TreeModel, full: bool) -> None:
+    tree = model.tree
+    screen.console.print(f"Tree ({counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]})", style="bold")
+    expanded = ~tree.is_leaf if full else heaviest_nodes(tree, _TREE_LINES_SHOWN)
+    shown = lines(model, expanded, None if full else _LEVELS_SHOWN)
+    for line in shown if full else islice(shown, _TREE_LINES_SHOWN + 1):
+        screen.node(line)
+    if not full and len(tree.nodes) > _TREE_LINES_SHOWN:
+        screen.console.print("  Only the largest branches are shown. --full prints them all.")
+    if model.is_reweighted:
+        screen.indented("Counts and shares are the table's own. Answers and probabilities go by the reweighted shares.")
+    if tree.n_leaves == 1:
+        screen.indented(f"The tree has no split. {why_only_the_root(model)}")
+    screen.console.print()
 
 
-class _Screen:
-    """Prints users' text as text, never as Rich's markup, and in ASCII art where the terminal has no better."""
-
-    def __init__(self) -> None:
-        self.console = _Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
-
-    def plain(self, text: str) -> str:
-        return text if self.console.encoding.startswith("utf") else text.translate(_ASCII)
-
-    def section(self, title: str, parts: Iterable[RenderableType]) -> None:
-        self.console.print(title, style="bold")
-        for part in parts:
-            self.indented(part)
-        self.console.print()
-
-    def indented(self, part: RenderableType) -> None:
-        options = self.console.options.update_width(self.console.width - 2)
-        for segments in self.console.render_lines(self.plain(part) if isinstance(part, str) else part, options):
-            line = Text.assemble("  ", *((segment.text, segment.style or "") for segment in segments))
-            line.rstrip()
-            self.console.print(line, soft_wrap=True)
-
-    def tree(self, model: TreeModel, full: bool) -> None:
-        tree = model.tree
-        self.console.print(f"Tree ({counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]})", style="bold")
-        expanded = ~tree.is_leaf if full else heaviest_nodes(tree, _TREE_LINES_SHOWN)
-        shown = lines(model, expanded, None if full else _LEVELS_SHOWN)
-        for line in shown if full else islice(shown, _TREE_LINES_SHOWN + 1):
-            styled = zip(map(self.plain, line), ("dim", "", "bold green", "dim"), strict=True)
-            self.console.print(Text.assemble("  ", *styled), soft_wrap=True)
-        if not full and len(tree.nodes) > _TREE_LINES_SHOWN:
-            self.console.print("  Only the largest branches are shown. --full prints them all.")
-        if tree.n_leaves == 1:
-            self.indented(f"The tree has no split. {why_only_the_root(model)}")
-        self.console.print()
-
-
-def _grid(*headers: str, left: Iterable[int] = ()) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="italic", show_header=any(headers))
-    for i, header in enumerate(headers):
-        table.add_column(header, justify="left" if i in left else "right", overflow="fold")
-    return table
-
-
-def _left_out(model: TreeModel, dataset: "Dataset | None") -> dict[str, str]:
-    reason = "nearly every row has its own value, as an identifier does; name it in --categorical to use it"
+def _left_out(model: TreeModel, dataset: Dataset | None) -> dict[str, str]:
+    reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
     identifiers = {column.name: reason for column in model.schema.columns if column.kind is Kind.IDENTIFIER}
     return (dataset.left_out if dataset else {}) | identifiers
 
 
-def _some(values: Iterable[Any], count: int, most: int) -> str:
-    return ", ".join(map(label, islice(values, most))) + (f" and {count - most:,} more" if count > most else "")
-
-
 def _type_of(column: Column) -> str:
-    return f"{column.kind}: {_some(column.levels, len(column.levels), 4)}" if column.levels else column.kind
+    return f"{column.kind}: {some(column.levels, len(column.levels), 4)}" if column.levels else column.kind
 
 
-def _data(model: TreeModel, dataset: "Dataset | None", full: bool) -> Iterator[RenderableType]:
+def _data(model: TreeModel, dataset: Dataset | None, full: bool) -> Iterator[RenderableType]:
     size = counted(int(model.tree.nodes["n_rows"][0]), "row")
     yield f"{size} from {dataset.source}." if dataset else f"Trained on {size}."
     yield from dataset.notes if dataset else ()
     if model.classes is None:
         task = "regression, as it is a quantity" + " (--task classification overrules this)" * bool(dataset)
     else:
-        task = f"classification into {_some(model.classes, len(model.classes), 6)}"
+        task = f"classification into {some(model.classes, len(model.classes), 6)}"
     yield f"Predicting {label(model.target_name)}: {task}."
+    if model.has_row_weights:
+        yield "A weight counts as that many rows, in the standard errors too."
     used = [column for column in model.schema.columns if column.kind is not Kind.IDENTIFIER]
-    grid = _grid("column", "missing" if dataset else "", "type", left=(0, 2))
+    shown = grid("column", "missing" if dataset else "", "type", left=(0, 2))
     for column in used if full else used[:_COLUMNS_SHOWN]:
         n_missing = dataset.n_missing(column.name) if dataset else 0
-        grid.add_row(label(column.name), f"{n_missing:,}" if n_missing else "", _type_of(column))
-    yield grid
+        shown.add_row(label(column.name), f"{n_missing:,}" if n_missing else "", _type_of(column))
+    yield shown
     if not full and len(used) > _COLUMNS_SHOWN:
         yield f"... and {counted(len(used) - _COLUMNS_SHOWN, 'more column')}."
     by_reason: dict[str, list[str]] = {}
     for name, reason in _left_out(model, dataset).items():
         by_reason.setdefault(reason, []).append(name)
     for reason, names in by_reason.items():
-        yield f"Left out {_some(names, len(names), len(names) if full else _COLUMNS_SHOWN)}: {reason}."
+        yield f"Left out {some(names, len(names), len(names) if full else _COLUMNS_SHOWN)}: {reason}."
 
 
 def _marks(model: TreeModel) -> dict[int, list[str]]:
@@ -183,14 +152,14 @@ def _cp_table(model: TreeModel, full: bool) -> Iterator[RenderableType]:
             {0, *marks, *(np.geomspace(1, len(table), _TABLE_ROWS_SHOWN - 4).round().astype(int) - 1).tolist()}
         )
     errors = [name for name in ("rel_error", "xerror", "xstd") if name in table]
-    grid = _grid("cp", "splits", "leaves", *errors, "", left=(3 + len(errors),))
+    shown = grid("cp", "splits", "leaves", *errors, "", left=(3 + len(errors),))
     for row in rows:
         sizes = (f"{table[name][row]:,}" for name in ("n_splits", "n_leaves"))
         cells = _cp_text(table["cp"], row), *sizes, *(f"{table[name][row]:.4f}" for name in errors)
-        grid.add_row(*cells, ", ".join(marks.get(row, [])), style="bold" if row in marks else None)
-    yield grid
-    if grid.row_count < len(table):
-        yield f"{grid.row_count} of {len(table):,} rows are shown. --full prints them all."
+        shown.add_row(*cells, ", ".join(marks.get(row, [])), style="bold" if row in marks else None)
+    yield shown
+    if shown.row_count < len(table):
+        yield f"{shown.row_count} of {len(table):,} rows are shown. --full prints them all."
     key = "Errors are relative to no split at all: rel_error on the training rows"
     yield key + (", xerror ± xstd on rows that the tree had not seen." if "xerror" in table else ".")
     if "xerror" in table:
@@ -200,10 +169,10 @@ def _cp_table(model: TreeModel, full: bool) -> Iterator[RenderableType]:
 def _importances(model: TreeModel, full: bool, block: str) -> Iterator[RenderableType]:
     shares = model.importances
     ranked = [column for column in np.argsort(-shares, kind="stable") if shares[column] > 0]
-    grid = _grid("", "", "", left=(0, 2))
+    shown = grid("", "", "", left=(0, 2))
     for column in ranked if full else ranked[:_IMPORTANT_SHOWN]:
         bar = block * round(30 * shares[column] / shares.max())
-        grid.add_row(label(model.schema.names[column]), percent(shares[column]), Text(bar, "green"))
-    yield grid
+        shown.add_row(label(model.schema.names[column]), percent(shares[column]), Text(bar, "green"))
+    yield shown
     if (model.tree.nodes["n_splits"] > 1).any():
         yield "A column also earns credit where it could stand in for the one that the tree tests."

@@ -1,34 +1,26 @@
 """From the options of `fit` to a model."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from ..learning.fitting import fit_tree
+from ..growing.grower import Progress
+from ..learning.fitting import Job
 from ..learning.model import TreeModel
-from ..learning.settings import Settings
+from ..learning.settings import ALGORITHMS, Settings
 from ..pruning.pruners import PRUNERS, Pruner
 from .dataset import Dataset
 from .options import Classes, Growing, Pruning
-from .terminal import working
 
 _CLASSIFICATION_ONLY = ("criterion", "class_weight", "priors", "loss_matrix")
+_BELONGS_TO = dict.fromkeys(("criterion", "categorical_split", "max_surrogates", "priors", "loss_matrix"), "cart") | {
+    "mdl_correction": "c45"
+}
 
 
-def fit_dataset(dataset: Dataset, growing: Growing, pruning: Pruning, classes: Classes) -> TreeModel:
-    try:
-        settings = settings_for(dataset, growing, pruning, classes)
-        with working("Growing") as progress:
-            return fit_tree(settings, dataset.X, dataset.y, dataset.weights, dataset.X_val, dataset.y_val, progress)
-    except ValueError as error:  # the library names a parameter first, and in Python's spelling
-        name, _, rest = str(error).partition(" ")
-        if name.rstrip(",") in asdict(growing) | asdict(pruning) | asdict(classes):
-            raise ValueError(f"{_option(name)} {rest}") from None
-        raise
-
-
-def _option(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def fit_dataset(settings: Settings, dataset: Dataset, progress: Progress = lambda share: None) -> TreeModel:
+    model = Job.of(settings, dataset.X, dataset.y, dataset.weights, dataset.X_val, dataset.y_val, progress).run().model
+    return replace(model, schema=model.schema.with_spellings(dataset.spellings))
 
 
 def _given(options: Any) -> dict[str, Any]:
@@ -36,29 +28,44 @@ def _given(options: Any) -> dict[str, Any]:
 
 
 def settings_for(dataset: Dataset, growing: Growing, pruning: Pruning, classes: Classes) -> Settings:
+    """An option that would have no effect is refused."""
     given = _given(growing) | _given(classes)
-    if dataset.task == "regression" and (misplaced := [name for name in _CLASSIFICATION_ONLY if name in given]):
-        raise ValueError(f"{misplaced[0]} has no meaning in regression. Drop it, or add --task classification.")
+    for name, value in given.items():
+        if dataset.task == "regression" and name in _CLASSIFICATION_ONLY:
+            raise ValueError(f"{name} has no meaning in regression. Drop it, or add --task classification.")
+        if _BELONGS_TO.get(name, growing.algorithm) != growing.algorithm:
+            raise ValueError(f"{name} has a meaning only with --algorithm {_BELONGS_TO[name]}.")
+        if name.startswith("min_samples") and value % 1 == 0:
+            given[name] = int(value)
     if growing.cp is not None:
         given["cp"] = None if growing.cp.lower() == "none" else _numbers("cp", growing.cp, "0.01", count=1)[0]
-    if dataset.task == "classification" and _given(classes):
+    if _given(classes):
         given |= _class_settings(classes, sorted(dataset.y.unique().to_list()))
-    given |= {name: value for name, value in _given(pruning).items() if name in ("cv", "random_state")}
-    if pruning.cv == 0:
-        del given["cv"]
-    return Settings(
-        **given, task=dataset.task, pruning=_pruner(pruning), categorical_features=dataset.categorical or None
-    )
+    given |= {name: value for name, value in _given(pruning).items() if name in ("random_state", "validation_fraction")}
+    given |= {"cv": pruning.cv} if pruning.cv else {}
+    given |= {"pruning": _pruner(pruning, growing.algorithm), "categorical_features": dataset.categorical or None}
+    settings = Settings(task=dataset.task, **ALGORITHMS[growing.algorithm] | given)
+    if pruning.validation_fraction is not None and (pruning.validation or not settings.needs_validation_rows):
+        raise ValueError("validation_fraction has no effect here, since no rows need to be held out. Drop it.")
+    if pruning.validation and pruning.cv:
+        raise ValueError("cv has no effect with --validation, whose rows take the place of the folds. Drop one.")
+    return settings
 
 
-def _pruner(options: Pruning) -> Pruner | None:
-    own = {name: value for name, value in _given(options).items() if name in ("select", "risk", "alpha")}
-    has_nothing_to_go_by = options.cv == 0 and options.validation is None and options.alpha is None
-    if options.pruning == "none" or has_nothing_to_go_by:
-        if own or options.pruning not in (None, "none"):
-            raise ValueError(f"{next(iter(own), 'pruning')} has no effect with --pruning none or --cv 0. Drop one.")
-        return None
-    return PRUNERS[options.pruning or "cost-complexity"](**own)
+def _pruner(options: Pruning, algorithm: str) -> Pruner | None:
+    name = options.pruning or ALGORITHMS[algorithm].get("pruning", Settings.pruning)
+    if name == "cost-complexity" and options.cv == 0 and options.validation is None and options.alpha is None:
+        if options.pruning or options.select or options.risk:
+            raise ValueError("cv 0 leaves cost-complexity pruning nothing to choose by. Add --alpha or --validation.")
+        name = None
+    pruner = PRUNERS[name]() if name in PRUNERS else None
+    for option, value in _given(options).items():
+        owners = [each for each, kind in PRUNERS.items() if option in kind().get_params()]
+        if pruner and pruner.name in owners:
+            pruner.set_params(**{option: value})
+        elif owners:
+            raise ValueError(f"{option} has no effect without --pruning {' or '.join(owners)}.")
+    return pruner
 
 
 def _numbers(name: str, text: str, example: str, count: int | None = None) -> list[float]:

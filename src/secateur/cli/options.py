@@ -1,7 +1,8 @@
 """The groups of options that commands share. None means "not given", so that each default is kept in one place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import Group, Parameter, Token
@@ -17,14 +18,15 @@ def _whole(_: Any, tokens: Sequence[Token]) -> int:
 
 WHOLE = Parameter(converter=_whole)
 DataPath = Annotated[str, Parameter(allow_leading_hyphen=True)]
+Output = Annotated[Path | None, Parameter(alias="-o")]
 Names = list[str] | None
 
 
 @Parameter(name="*", group=Group("Columns", sort_key=1))
 @dataclass(kw_only=True)
 class Columns:
-    target: str
-    """The column to predict."""
+    target: str | None = None
+    """The column to predict. Required."""
     task: Literal["classification", "regression"] | None = None
     """By default, a number with fractions or over 10 values means regression."""
     features: Names = None
@@ -38,26 +40,30 @@ class Columns:
 @Parameter(name="*", group=Group("Growing", sort_key=2))
 @dataclass(kw_only=True)
 class Growing:
-    algorithm: Literal["cart"] = "cart"
-    """The kind of tree."""
+    algorithm: Literal["cart", "c45", "id3"] = "cart"
+    """The kind of tree. Default: cart."""
     criterion: Literal["gini", "entropy"] | None = None
-    """How impurity is measured. Default: gini."""
+    """How CART measures impurity. Default: gini."""
     categorical_split: Literal["subset", "one-vs-rest"] | None = None
-    """Part the levels in any two groups (the default), or set one apart."""
+    """CART parts the levels in any two groups (the default), or sets one apart."""
     max_surrogates: Annotated[int | None, WHOLE, Parameter(alias="--maxsurrogate")] = None
-    """Columns that may stand in for a missing value. Default: 5."""
+    """Columns that may stand in for a missing value in CART. Default: 5."""
+    mdl_correction: Annotated[bool | None, Parameter(negative="--no-mdl-correction")] = None
+    """C4.5 charges a number for its many possible cuts. Textbooks do not."""
     max_depth: Annotated[int | None, WHOLE, Parameter(alias="--maxdepth")] = None
     """The root's depth is 0. Default: no limit."""
-    min_samples_split: Annotated[int | None, WHOLE, Parameter(alias="--minsplit")] = None
-    """Rows that a node needs to be split. Default: 2."""
-    min_samples_leaf: Annotated[int | None, WHOLE, Parameter(alias="--minbucket")] = None
-    """Rows that a branch needs. Default: 1."""
+    min_samples_split: Annotated[float | None, Parameter(alias="--minsplit")] = None
+    """Rows that a node needs to be split. Default: 2, or 0 in ID3."""
+    min_samples_leaf: Annotated[float | None, Parameter(alias="--minbucket")] = None
+    """Rows that a branch needs. Default: 1 in CART, 2 in C4.5, 0 in ID3."""
     cp: str | None = None
-    """The share of the root's error that a split must remove, or none to keep every split. Default: 0."""
+    """The share of the root's error that a split must remove, or none to keep all. Default: 0, or none in ID3."""
     max_leaf_nodes: Annotated[int | None, WHOLE] = None
     """Grow the best splits first, up to this many leaves."""
     min_gain: float | None = None
     """The fall in impurity that a split needs at its node."""
+    early_stopping: bool | None = None
+    """Split only where that lowers the error on the validation rows."""
     n_jobs: Annotated[int | None, WHOLE] = None
     """Threads. Default: one a core."""
 
@@ -65,18 +71,28 @@ class Growing:
 @Parameter(name="*", group=Group("Pruning", sort_key=3))
 @dataclass(kw_only=True)
 class Pruning:
-    pruning: Literal["cost-complexity", "none"] | None = None
-    """Default: cost-complexity."""
+    pruning: Literal["cost-complexity", "error-based", "reduced-error", "entropy-penalty", "none"] | None = None
+    """Default: cost-complexity in CART, error-based in C4.5, none in ID3."""
     select: Literal["min", "1se"] | None = None
-    """The tree of least error (the default), or the smallest within one standard error of it."""
+    """Cost-complexity: the tree of least error (the default), or the smallest within one standard error of it."""
     risk: Literal["auto", "error", "impurity"] | None = None
-    """Judge trees by their mistakes or by their probabilities. Default: mistakes, unless the outcome is rare."""
+    """Cost-complexity: judge by mistakes or by probabilities. Default: mistakes, unless the outcome is rare."""
     alpha: float | None = None
-    """A fixed price for a leaf, in place of validation."""
+    """The price of a leaf. Cost-complexity: in place of validation. Entropy-penalty: in bits; default 1."""
+    confidence: float | None = None
+    """Error-based: a smaller value prunes more. Default: 0.25."""
+    subtree_raising: Annotated[bool | None, Parameter(negative="--no-subtree-raising")] = None
+    """Error-based: try a node's heaviest child in its place."""
+    ties: Literal["prune", "keep"] | None = None
+    """Reduced-error: what becomes of a subtree that does just as well as a leaf. Default: prune."""
+    rows: Literal["training", "validation"] | None = None
+    """Entropy-penalty: whose entropy is measured. Default: training."""
     cv: Annotated[int | None, WHOLE, Parameter(alias="--xval")] = None
-    """Folds of cross-validation; 0 for none, and no pruning. Default: 10."""
+    """Folds of cross-validation; 0 for none. Default: 10."""
     validation: str | None = None
     """A file of validation rows, in place of the folds."""
+    validation_fraction: float | None = None
+    """The share held out when validation rows are needed and there is no file of them. Default: 0.25."""
     random_state: Annotated[int | None, WHOLE, Parameter(alias="--seed")] = None
     """Seeds the folds. Default: 0."""
 
@@ -109,3 +125,6 @@ class Reading:
     """Such as %d/%m/%Y."""
     categorical: Names = None
     """Columns to take as categories whatever they hold, separated by commas."""
+
+
+OPTION_NAMES = {field.name for group in (Growing, Pruning, Classes) for field in fields(group)} | {"n_leaves"}

@@ -18,6 +18,16 @@ def check_output(output: Path | None, *inputs: str | Path | None) -> None:
         raise ValueError(f"--output {output} is also an input, which would be lost. Choose another name.")
 
 
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xls", ".ods")
+
+
+def check_model_output(output: Path | None, *inputs: str | Path | None) -> None:
+    check_output(output, *inputs)
+    if output is not None and is_table(output):
+        raise ValueError(f"--output {output} is the name of a table, but a model is saved as JSON. End it with .json.")
+
+
 def save(model: TreeModel, output: Path | None) -> None:
     if output is not None:
         save_model(model, output)

@@ -1,14 +1,14 @@
 """How good a tree is, and why it has no split if it has none, for a reader who is no statistician."""
 
 import math
-from typing import NamedTuple
 
 from ..export.text import answer
-from ..export.wording import counted, number, percent
+from ..export.wording import label, number, percent
 from ..learning.model import TreeModel
 from ..pruning.pruners import CostComplexity
 from ..pruning.validation import root_error
-from ..tree.records import NO_GAIN, OUT_OF_LEAVES, PURE, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
+from ..tree.records import NO_GAIN, OUT_OF_LEAVES, PURE, STOPPED_EARLY, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
+from .evaluation import Score
 
 _WHY_NOTHING_GREW = {
     PURE: "Every row has the same answer, so there is nothing to tell apart. Check --target.",
@@ -17,17 +17,9 @@ _WHY_NOTHING_GREW = {
     NO_GAIN: "No column tells the rows apart. Add columns, or lower --min-samples-leaf if you set it.",
     UNDER_MIN_GAIN: "No split gains as much as --min-gain. Lower it.",
     UNDER_CP: "No split removes as much error as --cp asks. Lower it, or try --risk impurity for a rare outcome.",
+    STOPPED_EARLY: "The best split did not lower the error on the validation rows. Drop --early-stopping.",
     OUT_OF_LEAVES: "--max-leaf-nodes leaves no room for a split. Raise it.",
 }
-
-
-class Score(NamedTuple):
-    """A validated error: a share of mistakes, an average loss, a Brier score or a mean squared error."""
-
-    error: float
-    standard_error: float
-    baseline: float
-    """That of the root alone."""
 
 
 def current_row(model: TreeModel) -> int | None:
@@ -43,7 +35,9 @@ def validated_score(model: TreeModel) -> Score | None:
     if row is None or "xerror" not in table:
         return None
     baseline = scale if model.n_folds else scale * float(table["xerror"][0])
-    return Score(scale * float(table["xerror"][row]), scale * float(table["xstd"][row]), baseline)
+    if model.sequence.risk == "impurity" and model.tree.outcome.n_classes == 2:
+        scale, baseline = scale / 2, baseline / 2  # by custom, only one of two classes is scored
+    return Score(scale * float(table["xerror"][row]), scale * float(table["xstd"][row]), baseline, model.n_folds)
 
 
 def _measure(model: TreeModel, risk: str) -> str:
@@ -53,7 +47,7 @@ def _measure(model: TreeModel, risk: str) -> str:
         return "Brier score"
     if model.tree.outcome.loss.size:
         return "average loss"
-    return "error" if model.counts_are_rows else "weighted error"
+    return "weighted error" if model.is_reweighted or model.has_row_weights else "error"
 
 
 def _spelled(measure: str, error: float, standard_error: float | None = None) -> str:
@@ -65,10 +59,13 @@ def _spelled(measure: str, error: float, standard_error: float | None = None) ->
     return text(error) + (f" ± {spread(standard_error)}" if standard_error else "")
 
 
-def accuracy(model: TreeModel) -> list[str]:
-    score, nodes = validated_score(model), model.tree.nodes
+def accuracy(model: TreeModel, refitted: Score | None) -> list[str]:
+    """`refitted` is the plain error from fitting each fold afresh, for a tree whose cp table has no error for it."""
+    score, nodes = refitted or validated_score(model), model.tree.nodes
     measure = _measure(model, model.sequence.risk if score else "error")
     guess = "giving everyone the overall rates" if measure == "Brier score" else f"always answering {answer(model, 0)}"
+    if refitted and model.classes is not None:
+        measure, guess = "error", f"always answering {label(model.classes[model.class_counts[0].argmax()])}"
     if score is None:
         error, baseline = (
             nodes["risk"][model.tree.is_leaf].sum() / nodes["weight"][0],
@@ -78,35 +75,41 @@ def accuracy(model: TreeModel) -> list[str]:
             f"Training {measure}: {_spelled(measure, error)}, against {_spelled(measure, baseline)} for {guess}.",
             "This tree was not validated, so expect it to do worse on new rows.",
         ]
-    how = f"Cross-validated {measure} ({model.n_folds} folds)" if model.n_folds else f"Validation {measure}"
+    how = f"Cross-validated {measure} ({score.n_folds} folds)" if score.n_folds else f"Validation {measure}"
     lines = [f"{how}: {_spelled(measure, *score[:2])}, against {_spelled(measure, score.baseline)} for {guess}."]
     if measure == "Brier score":
         lines.append("The Brier score is the squared error of the probabilities; lower is better.")
-        pruner = model.settings.pruner
-        if isinstance(pruner, CostComplexity) and pruner.risk == "auto":
+        if model.tree.n_leaves > 1:
             lines.append(
-                f"No tree made fewer mistakes than always answering {answer(model, 0)}, as happens with a rare "
-                "outcome. So this one sorts the rows into risk groups: read each leaf's percentages, not its answer."
+                "This tree sorts the rows into risk groups, which suits a rare outcome or a weak signal: "
+                "read each leaf's percentages, and not only its answer."
             )
+    has_other_aims = refitted and (model.is_reweighted or model.tree.outcome.loss.size)
+    if has_other_aims:
+        lines.append("This counts every mistake alike, whatever the class weights, priors and losses.")
+    elif model.tree.n_leaves > 1 and score.error + 2 * score.standard_error > score.baseline:
+        verdict = "no better" if score.error >= score.baseline else "not clearly better"
+        lines.append(f"That is {verdict} than no tree at all, so its splits may be chance.")
     return lines
 
 
 def why_only_the_root(model: TreeModel) -> str:
-    grown, pruner = model.sequence.grown, model.settings.pruner
-    if len(model.sequence.table) == 1:
+    table, grown, pruner = model.sequence.table, model.sequence.grown, model.settings.pruner
+    if grown.n_leaves > 1 and pruner and not isinstance(pruner, CostComplexity):
+        return f"{pruner.name.capitalize()} pruning removed every split. Try --pruning none to see what was grown."
+    if len(table) == 1 or not isinstance(pruner, CostComplexity):
         reason = grown.nodes["stop"][0] or UNDER_CP
         if reason != UNDER_CP or model.settings.cp:
             return _WHY_NOTHING_GREW[reason]
         return "No split corrects any mistake. Try other columns, or --class-weight balanced for a rare outcome."
-    larger = counted(int(model.sequence.table["n_leaves"][1]), "leaf", "leaves")
-    look = f"To see the next tree anyway, save the model and run: secateur prune MODEL --n-leaves {larger.split()[0]}"
-    if not isinstance(pruner, CostComplexity) or pruner.alpha is not None:
+    look = (
+        f"To see the next tree anyway, save the model and run: secateur prune MODEL --n-leaves {table['n_leaves'][1]}"
+    )
+    if pruner.alpha is not None:
         return f"Pruning at this price removed every split. {look}"
-    if model.sequence.selected_row("min"):
+    if pruner.select == "1se":
         return "No larger tree was better by a whole standard error. Try --select min."
-    remedy = "more rows or other columns"
-    if model.classes is not None:
-        remedy += (
-            ", or --risk impurity" if pruner.risk == "error" else ", or --class-weight balanced for a rare outcome"
-        )
+    remedy = "more rows or other columns" + ", or --risk impurity" * (
+        pruner.risk == "error" and model.classes is not None
+    )
     return f"No split predicted rows that it had not seen better than no split at all. Try {remedy}. {look}"

@@ -1,7 +1,9 @@
 """One column of any table library, as numbers or as codes into a list of levels."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from enum import StrEnum
 from numbers import Real
@@ -14,6 +16,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 
 Level = str | int | float | bool
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?", re.ASCII)
 
 
 class Kind(StrEnum):
@@ -33,6 +36,7 @@ class Parsed(NamedTuple):
     levels: Sequence[Level] = ()
     is_text: bool = False
     """Its levels were found in it, and not declared."""
+    unit: str = ""
 
 
 def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = False) -> Parsed:
@@ -43,7 +47,8 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
     if dtype.is_numeric():
         return Parsed(Kind.NUMBER, np.asarray(column.cast(nw.Float64).to_numpy(), np.float64))
     if dtype == nw.Datetime:
-        return Parsed(Kind.DATE, np.asarray(column.dt.timestamp("us").cast(nw.Float64).to_numpy(), np.float64))
+        instants = np.asarray(column.dt.timestamp("us").cast(nw.Float64).to_numpy(), np.float64)
+        return Parsed(Kind.DATE, instants, unit="UTC" if getattr(dtype, "time_zone", None) else "")
     if dtype == nw.Date and not column.implementation.is_pandas():
         return _parse_array(column.to_numpy(), name, may_mix)
     if dtype.is_nested():
@@ -89,7 +94,7 @@ def _parse_array(column: NDArray[Any], name: str, may_mix: bool) -> Parsed:
     if column.dtype.kind == "M":
         return Parsed(Kind.DATE, (column.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "us"))
     if column.dtype.kind == "m":
-        return Parsed(Kind.NUMBER, column / np.timedelta64(1, "s"))
+        return Parsed(Kind.NUMBER, column / np.timedelta64(1, "s"), unit="s")
     cells, seen = column.tolist(), dict[Any, int]()
     try:
         codes = [seen.setdefault(cell, len(seen)) for cell in cells]
@@ -110,7 +115,9 @@ def _parse_distinct(distinct: list[Any], codes: NDArray[Any], name: str, may_mix
         instants = np.array([_in_utc(cell) for cell in cells], "datetime64[us]")
         return Parsed(Kind.DATE, _looked_up(_parse_array(instants, name, may_mix).values, codes))
     if types <= {dt.time, dt.timedelta}:
-        return Parsed(Kind.NUMBER, _looked_up(np.array([_seconds(cell) for cell in cells], np.float64), codes))
+        return Parsed(
+            Kind.NUMBER, _looked_up(np.array([_seconds(cell) for cell in cells], np.float64), codes), unit="s"
+        )
     if not may_mix and len(types) > 1:
         _refuse_text_among_numbers(present, name)
     spell = str if len(types) > 1 else plain
@@ -171,3 +178,17 @@ def as_category(parsed: Parsed) -> Parsed:
     if parsed.kind == Kind.DATE:
         return Parsed(Kind.CATEGORY, codes, np.datetime_as_string(distinct.astype("datetime64[us]"), "auto").tolist())
     return Parsed(Kind.CATEGORY, codes, [plain(level) for level in distinct.tolist()])
+
+
+def translate(codes: Floats, lookup: Floats) -> Floats:
+    """Replace each code by its entry in `lookup`. Missing stays missing."""
+    return np.append(lookup, np.nan).take(np.fmin(codes, len(lookup)).astype(np.intp))
+
+
+def with_dates(parsed: Parsed) -> Parsed:
+    """Text that holds nothing but ISO dates is dates. As a category, it would have no answer for a new day."""
+    if parsed.is_text and parsed.levels and all(_ISO_DATE.fullmatch(str(level)) for level in parsed.levels):
+        with suppress(ValueError):  # such as a 13th month
+            days = _parse_array(np.array(parsed.levels, "datetime64[us]"), "", may_mix=False)
+            return Parsed(Kind.DATE, translate(parsed.values, days.values))
+    return parsed

@@ -1,6 +1,7 @@
 """The columns that a model was trained on, and encoding tables by them."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import UNSEEN, Flags, Floats, Ints
-from .parsing import Kind, Level, Parsed, as_category, parse
+from .parsing import Kind, Level, Parsed, as_category, parse, translate, with_dates
 from .source import Source
 
 MAX_LEVELS = 1_000_000
@@ -20,6 +21,9 @@ class Column(NamedTuple):
     name: str
     kind: Kind
     levels: tuple[Level, ...] = ()
+    unit: str = ""
+    spellings: tuple[tuple[str, int], ...] = ()
+    """Other ways in which the training file spelled some levels, each with its level's position."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,16 @@ class Schema:
     @cached_property
     def _is_numeric(self) -> bool:
         return all(column.kind is Kind.NUMBER for column in self.columns)
+
+    def with_spellings(self, merged: Mapping[str, Mapping[str, Iterable[str]]]) -> "Schema":
+        """Also know the spellings that the file reader merged: by column, then by the level that it kept."""
+
+        def respelled(column: Column) -> Column:
+            others = merged.get(column.name, {})
+            pairs = [(text, code) for code, level in enumerate(column.levels) for text in others.get(str(level), ())]
+            return column._replace(spellings=tuple(pairs))
+
+        return Schema(tuple(map(respelled, self.columns)), self.is_named)
 
     def encode(self, source: Source, wanted: Container[int] | None = None) -> Floats:
         """A new table, in the training table's codes. Columns that are not `wanted` may be left as zeros."""
@@ -85,13 +99,12 @@ def learn_schema(source: Source, categorical_features: Iterable[Any] | None) -> 
     columns, matrix = [], np.empty((source.n_rows, source.n_columns), order="F")
     for i, name in enumerate(names):
         parsed = parse(source.column(i), name, may_mix=i in marked)
-        if i in marked:
-            parsed = as_category(parsed)
-        elif _is_identifier(parsed):
+        parsed = as_category(parsed) if i in marked else with_dates(parsed)
+        if i not in marked and _is_identifier(parsed):
             parsed = Parsed(Kind.IDENTIFIER, np.zeros(source.n_rows))
         if len(parsed.levels) > MAX_LEVELS:
             raise ValueError(f"Column {name!r} has {len(parsed.levels):,} categories; the limit is {MAX_LEVELS:,}.")
-        columns.append(Column(name, parsed.kind, tuple(parsed.levels)))
+        columns.append(Column(name, parsed.kind, tuple(parsed.levels), parsed.unit))
         matrix[:, i] = parsed.values
     return Schema(tuple(columns), source.is_named), matrix
 
@@ -123,7 +136,7 @@ def _is_identifier(parsed: Parsed) -> bool:
 def _recode(parsed: Parsed, column: Column) -> Floats:
     if column.kind in (Kind.CATEGORY, Kind.ORDERED):
         unseen = UNSEEN if column.kind is Kind.CATEGORY else np.nan  # a new level has no place in an order
-        return match_levels(as_category(parsed), column.levels, unseen)
+        return match_levels(as_category(parsed), column.levels, unseen, column.spellings)
     if parsed.kind is column.kind or np.isnan(parsed.values).all():
         return parsed.values
     try:  # numbers or ISO dates that were typed as text
@@ -132,18 +145,28 @@ def _recode(parsed: Parsed, column: Column) -> Floats:
         typed = np.array(parsed.levels, np.float64 if column.kind is Kind.NUMBER else "datetime64[us]")
     except ValueError as error:
         raise ValueError(f"Column {column.name!r} held {column.kind}s in training, but here {error}.") from None
-    return _translate(parsed.values, parse(typed, column.name).values)
+    return translate(parsed.values, parse(typed, column.name).values)
 
 
-def match_levels(parsed: Parsed, levels: Iterable[Level], unseen: float) -> Floats:
-    """A category's codes among other levels: by value, or else by spelling, so that "1" finds 1."""
-    by_value: dict[Level, int] = {level: code for code, level in enumerate(levels)}
+def match_levels(
+    parsed: Parsed, levels: Iterable[Level], unseen: float, spellings: Iterable[tuple[str, int]] = ()
+) -> Floats:
+    """A category's codes among other levels: by value, or else by spelling, so that "1" finds 1 and 1 finds "01"."""
+    by_value: dict[Level, int] = {**dict(spellings), **{level: code for code, level in enumerate(levels)}}
     codes = [by_value.get(level, -1) for level in parsed.levels]
     if -1 in codes:
         by_text = {str(level): code for level, code in by_value.items()}
-        codes = [by_value.get(level, by_text.get(str(level), -1)) for level in parsed.levels]
-    return _translate(parsed.values, np.where(np.array(codes) < 0, unseen, codes))
+        by_number = _by_number(by_value) if any(type(level) in (int, float) for level in parsed.levels) else {}
+        codes = [by_value.get(level, by_text.get(str(level), by_number.get(level, -1))) for level in parsed.levels]
+    return translate(parsed.values, np.where(np.array(codes) < 0, unseen, codes))
 
 
-def _translate(codes: Floats, lookup: Floats) -> Floats:
-    return np.append(lookup, np.nan)[np.fmin(codes, len(lookup)).astype(np.intp)]
+def _by_number(codes: dict[Level, int]) -> dict[Level, int]:
+    """The levels that a reader of CSV would have turned into numbers."""
+    by_number: dict[Level, int] = {}
+    for level, code in codes.items():
+        if isinstance(level, str) and re.fullmatch(r"[-+]?\d+(\.\d*)?", level):
+            if float(level) in by_number:
+                raise ValueError(f"Codes such as {level!r} have been read as numbers, and can no longer be told apart.")
+            by_number[float(level)] = code
+    return by_number

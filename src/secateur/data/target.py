@@ -7,7 +7,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from .parsing import Kind, Parsed, as_category, parse, plain
 from .schema import match_levels
 from .source import as_array
@@ -51,9 +51,9 @@ def as_numbers(parsed: Parsed) -> Floats:
     return np.array(values)
 
 
-def learn_classes(parsed: Parsed, y: Any) -> tuple[NDArray[Any], Floats]:
-    """The classes present, sorted, and each row's position among them."""
-    distinct = np.unique(parsed.values)
+def learn_classes(parsed: Parsed, counted: Flags, y: Any) -> tuple[NDArray[Any], Floats]:
+    """The classes of the rows that count, sorted, and each row's position among them or just past them."""
+    distinct = np.unique(parsed.values[counted])
     if parsed.kind is Kind.NUMBER and (distinct != distinct.round()).any():
         raise ValueError(
             "Unknown label type: the target is continuous, and a classifier needs classes. Use regression."
@@ -61,7 +61,7 @@ def learn_classes(parsed: Parsed, y: Any) -> tuple[NDArray[Any], Floats]:
     if len(distinct) > MAX_CLASSES:
         raise ValueError(
             f"The target has {len(distinct):,} different values, and the limit is {MAX_CLASSES:,} classes. "
-            "If it is a quantity, use regression."
+            + ("If it is a quantity, use regression." if parsed.kind is Kind.NUMBER else "Is it an identifier?")
         )
     if parsed.kind is Kind.NUMBER:
         if np.abs(distinct).max() > 2**53:
@@ -70,8 +70,8 @@ def learn_classes(parsed: Parsed, y: Any) -> tuple[NDArray[Any], Floats]:
         classes = distinct.astype(dtype if dtype.kind in "iuf" else np.int64)
         return classes, np.searchsorted(distinct, parsed.values).astype(np.float64)
     parsed = as_category(parsed)
-    labels = sorted((parsed.levels[int(code)] for code in np.unique(parsed.values)), key=_text_last)
-    return class_array(labels), match_levels(parsed, labels, np.nan)
+    labels = sorted((parsed.levels[int(code)] for code in np.unique(parsed.values[counted])), key=_text_last)
+    return class_array(labels), match_levels(parsed, labels, len(labels))
 
 
 def _text_last(label: Any) -> tuple[bool, Any]:

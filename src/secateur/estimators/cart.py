@@ -29,9 +29,13 @@ class CARTClassifier(BaseTreeClassifier):
         Grow best-first up to this many leaves.
     min_gain : float
         The fall in impurity that a split needs at its own node.
+    early_stopping : bool
+        Make a split only if it lowers the error on the validation rows.
     pruning : a pruner from `secateur.pruning`, its name, or None
     cv : int, scikit-learn splitter, or pairs of row numbers
         A number gives that many shuffled, stratified folds.
+    validation_fraction : float
+        The share of the rows that is held out when validation rows are needed and `fit` is given none.
     class_weight : dict or "balanced", optional
         Multiplies the rows' weights.
     priors : one probability a class, optional
@@ -41,7 +45,7 @@ class CARTClassifier(BaseTreeClassifier):
     categorical_features : names or positions, optional
         Columns of numbers that are really codes, or text that would be left out as an identifier.
     random_state : int or None
-        Seeds the folds.
+        Seeds the folds and the rows that are held out.
     n_jobs : int
         Threads; -1 is one a core. The tree does not depend on it.
     """
@@ -60,8 +64,10 @@ class CARTClassifier(BaseTreeClassifier):
         cp: float | None = 0.0,
         max_leaf_nodes: int | None = None,
         min_gain: float = 0.0,
+        early_stopping: bool = False,
         pruning: Pruner | str | None = "cost-complexity",
         cv: Any = 10,
+        validation_fraction: float = 0.25,
         class_weight: Any = None,
         priors: Any = None,
         loss_matrix: Any = None,
@@ -91,8 +97,10 @@ class CARTRegressor(RegressorMixin, BaseTree):  # type: ignore[misc]
         cp: float | None = 0.0,
         max_leaf_nodes: int | None = None,
         min_gain: float = 0.0,
+        early_stopping: bool = False,
         pruning: Pruner | str | None = "cost-complexity",
         cv: Any = 10,
+        validation_fraction: float = 0.25,
         categorical_features: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = -1,

@@ -4,10 +4,13 @@ from ..export.model_file import load_model
 from ..files import FilePath
 from .base import BaseTree
 from .cart import CARTClassifier, CARTRegressor
+from .quinlan import C45Classifier, ID3Classifier
+
+_TREES = CARTClassifier, CARTRegressor, C45Classifier, ID3Classifier
 
 
 def load(path: FilePath) -> BaseTree:
     """Open a model that `save` or `secateur fit --output` wrote. No code in the file is run."""
     model = load_model(path)
     preset = {"algorithm": model.settings.algorithm, "task": model.settings.task}
-    return next(tree for tree in (CARTClassifier, CARTRegressor) if tree._preset == preset)._around(model)
+    return next(tree for tree in _TREES if tree._preset == preset)._around(model)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -80,8 +81,9 @@ def _model_from_json(document: dict[str, Any]) -> TreeModel:
     n_classes = 0 if classes is None else len(classes)
     require(classes is None or 0 < n_classes <= MAX_CLASSES, "it has no classes, or too many")
     outcome = _outcome_from_json(document["outcome"], n_classes)
-    tree = tree_from_json(document["tree"], schema, outcome)
-    grown = tree if document["grown"] is None else tree_from_json(document["grown"], schema, outcome)
+    read_tree = partial(tree_from_json, schema=schema, outcome=outcome, is_multiway=settings.algorithm != "cart")
+    tree = read_tree(document["tree"])
+    grown = tree if document["grown"] is None else read_tree(document["grown"])
     validation = document["validation"]
     require(validation["risk"] in ("error", "impurity"), "its risk is unknown")
     sequence = Sequence.of(grown, validation["risk"], settings.cp)
@@ -96,9 +98,9 @@ def _outcome_from_json(stored: dict[str, Any], n: int) -> Outcome:
     risk_factors = to_array(stored["risk_factors"], np.float64, (n,), "risk_factors")
     require(risk_factors > 0, "a prior is 0")
     split_factors = to_array(stored["split_factors"], np.float64, (n,), "split_factors")
-    return Outcome(
-        risk_factors, split_factors, to_array(stored["loss"], np.float64, (n * bool(stored["loss"]),) * 2, "loss")
-    )
+    weight_factors = to_array(stored["weight_factors"], np.float64, (n,), "weight_factors")
+    loss = to_array(stored["loss"], np.float64, (n, n) if stored["loss"] else (0, 0), "loss")
+    return Outcome(weight_factors, risk_factors, split_factors, loss)
 
 
 def _labels(values: Any) -> tuple[Any, ...]:
@@ -110,12 +112,16 @@ def _labels(values: Any) -> tuple[Any, ...]:
 
 
 def _column_to_json(column: Column) -> dict[str, Any]:
-    return {"name": column.name, "kind": column.kind.value} | ({"levels": column.levels} if column.levels else {})
+    return {key: value for key, value in column._asdict().items() if value or key == "name"}
 
 
 def _column_from_json(stored: dict[str, Any]) -> Column:
     require(isinstance(stored["name"], str), "a column's name is not text")
-    return Column(stored["name"], Kind(stored["kind"]), _labels(stored.get("levels", [])))
+    levels, spellings = _labels(stored.get("levels", [])), tuple(map(tuple, stored.get("spellings", [])))
+    require(
+        all(type(text) is str and type(i) is int and 0 <= i < len(levels) for text, i in spellings), "a spelling is bad"
+    )
+    return Column(stored["name"], Kind(stored["kind"]), levels, str(stored.get("unit", "")), spellings)
 
 
 def _settings_to_json(model: TreeModel) -> dict[str, Any]:

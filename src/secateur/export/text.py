@@ -11,7 +11,7 @@ from ..arrays import Flags
 from ..learning.model import TreeModel
 from ..tree.conditions import condition_into
 from ..tree.tree import Tree
-from .wording import counted, label, number, percent, phrase
+from .wording import amount, counted, label, number, percent, phrase
 
 _CLASSES_SHOWN = 3
 
@@ -23,6 +23,8 @@ class Line(NamedTuple):
     test: str
     answer: str
     detail: str
+    indent: str
+    """The guide that continues beneath this line."""
 
     def __str__(self) -> str:
         return f"{self.guide}{self.test}{self.answer}{self.detail}"
@@ -57,11 +59,11 @@ def lines(model: TreeModel, expanded: Flags, max_levels: int | None = None) -> I
         test = phrase(condition_into(tree, node), model.schema, max_levels) if node else "all rows"
         children = tree.children(node)
         if not children:
-            yield Line(guide, test, f" → {answer(model, node)}", f"  [{summary(model, node)}]")
+            yield Line(guide, test, f" → {answer(model, node)}", f"  [{summary(model, node)}]", indent)
         elif not expanded[node]:
-            yield Line(guide, test, " …", f"  [{summary(model, node)}; {tree.leaves_under[node]:,} leaves]")
+            yield Line(guide, test, " …", f"  [{summary(model, node)}; {tree.leaves_under[node]:,} leaves]", indent)
         else:
-            yield Line(guide, test, "", f"  [{summary(model, node) if node == 0 else size(model, node)}]")
+            yield Line(guide, test, "", f"  [{summary(model, node) if node == 0 else size(model, node)}]", indent + "│")
             stack.append((children[-1], indent + "└─ ", indent + "   "))
             stack += [(child, indent + "├─ ", indent + "│  ") for child in reversed(children[:-1])]
 
@@ -77,23 +79,34 @@ def answer(model: TreeModel, node: int) -> str:
 
 
 def size(model: TreeModel, node: int) -> str:
-    return counted(int(model.tree.nodes["n_rows"][node]), "row")
+    """In a multiway tree rows can be fractions, so it is their weight that is counted."""
+    record = model.tree.nodes[node]
+    weight = float(record["weight"] if model.classes is None else model.class_counts[node].sum())
+    if not model.has_row_weights:
+        return counted(weight, "row")
+    rows = "" if model.tree.is_multiway else f"{counted(int(record['n_rows']), 'row')}, "
+    return f"{rows}weight {number(weight, 4)}"
 
 
 def summary(model: TreeModel, node: int) -> str:
-    """A node's size, and its commonest classes or its spread."""
-    tree, record = model.tree, model.tree.nodes[node]
+    """A node's size, and its spread or its commonest classes. Shares are the table's own, unless they say otherwise."""
+    record = model.tree.nodes[node]
     if model.classes is None:
         return f"{size(model, node)}, sd {number(math.sqrt(record['risk'] / record['weight']), 3)}"
-    shares = tree.estimates[node]
-    present = [k for k in np.argsort(-shares, kind="stable").tolist() if shares[k] > 0]
-    parts = [f"{label(model.classes[k])} {_share(model, node, k)}" for k in present[:_CLASSES_SHOWN]]
+    if not record["weight"]:
+        return "no rows; answers as its parent"
+    counts = model.class_counts[node]
+    present = [k for k in np.argsort(-counts, kind="stable").tolist() if counts[k] > 0]
+    parts = [_class_count(model, node, k, label(model.classes[k])) for k in sorted(present[:_CLASSES_SHOWN])]
     if len(present) > _CLASSES_SHOWN:
         parts.append(counted(len(present) - _CLASSES_SHOWN, "other class", "other classes"))
-    return f"{size(model, node)}: {', '.join(parts)}"
+    text = f"{size(model, node)}; {', '.join(parts)}"
+    if model.is_reweighted and len(present) > 1:
+        text += f"; reweighted, {answer(model, node)}: {percent(model.tree.estimates[node, model.tree.answers[node]])}"
+    return text
 
 
-def _share(model: TreeModel, node: int, k: int) -> str:
-    """Weights and priors set a class's count apart from its share, so only the share is shown then."""
-    share = percent(model.tree.estimates[node, k])
-    return f"{model.tree.values[node, k]:,.0f} ({share})" if model.counts_are_rows else share
+def _class_count(model: TreeModel, node: int, k: int, name: str) -> str:
+    counts = model.class_counts[node]
+    share = percent(counts[k] / counts.sum())
+    return f"{name}: {share}" if model.has_row_weights else f"{name}: {amount(counts[k])} ({share})"

@@ -74,7 +74,7 @@ def _starts(counts: NDArray[Any], total: int, what: str) -> NDArray[Any]:
     return np.append(0, np.cumsum(counts))[:-1]
 
 
-def tree_from_json(stored: dict[str, Any], schema: Schema, outcome: Outcome) -> Tree:
+def tree_from_json(stored: dict[str, Any], schema: Schema, outcome: Outcome, is_multiway: bool) -> Tree:
     nodes = _records_from_json(stored["nodes"], NODE, len(stored["values"]))
     splits = _records_from_json(stored["splits"], SPLIT, len(stored["splits"]["column"]))
     sides = to_array(stored["sides"], np.int32, (len(stored["sides"]),), "'sides'")
@@ -83,7 +83,7 @@ def tree_from_json(stored: dict[str, Any], schema: Schema, outcome: Outcome) -> 
     nodes["first_child"] = 1 + _starts(nodes["n_children"], len(nodes) - 1, "nodes' children")
     nodes["first_split"] = _starts(nodes["n_splits"], len(splits), "nodes' splits")
     splits["first_side"] = _starts(splits["n_sides"], len(sides), "splits' levels")
-    tree = Tree(nodes, values, splits, sides, outcome)
+    tree = Tree(nodes, values, splits, sides, outcome, is_multiway)
     _check_splits(tree, schema)
     _check_nodes(tree, schema)
     return tree
@@ -121,6 +121,10 @@ def _check_nodes(tree: Tree, schema: Schema) -> None:
     require(alone | np.isin(tree.splits["kind"], (LOW_FIRST, HIGH_FIRST, SUBSET)), "a surrogate has many branches")
     shares = np.bincount(tree.parents[1:], nodes["share"][1:], len(nodes))[inner]
     require(np.abs(shares - 1) < 1e-6, "a node's shares do not add up to 1")
+    if tree.is_multiway:
+        require((nodes["n_splits"] <= 1).all() and (tests["kind"] != SUBSET).all(), "a split is one of CART's")
+    else:
+        require((tests["kind"] != EACH_LEVEL).all() and np.isin(nodes["share"], (0, 1)).all(), "a split is not CART's")
     require(np.isfinite(tree.values), "a mean is infinite")
     require(nodes["weight"][inner] > 0, "an inner node is empty")
     require(nodes["weight"][0] > 0, "the root is empty")

@@ -29,9 +29,13 @@ def percent(share: float) -> str:
     return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
 
 
+def amount(count: float) -> str:
+    """A count, which can be a fraction."""
+    return f"{round(float(count), 2):,}".removesuffix(".0") if count >= 0.005 or not count else number(count, 1)
+
+
 def counted(count: float, noun: str, plural: str = "") -> str:
-    amount = f"{round(count, 2):,}".removesuffix(".0")
-    return f"{amount} {noun if amount == '1' else plural or noun + 's'}"
+    return f"{amount(count)} {noun if amount(count) == '1' else plural or noun + 's'}"
 
 
 def label(value: Any) -> str:
@@ -47,8 +51,10 @@ def threshold(cut: Threshold, column: Column) -> str:
         for unit, size in [("D", _DAY)] * whole_days + [("s", 10**6), ("ms", 10**3), ("us", 1)]:
             if (count := math.ceil(cut.value / size)) * size <= cut.high:
                 return str(np.datetime64(count, unit)).replace("T", " ")  # type: ignore[call-overload]
-    spellings = (number(cut.value, digits) for digits in range(6, 18))
-    return next((text for text in spellings if cut.low < float(text) <= cut.high), repr(cut.value))
+    value = math.nextafter(cut.value, -math.inf) if cut.is_closed else cut.value
+    low, high = (math.nextafter(end, -math.inf) if cut.is_closed else end for end in (cut.low, cut.high))
+    spellings = (number(value, digits) for digits in range(6, 18))
+    return next((text for text in spellings if low < float(text) <= high), repr(value))
 
 
 def phrase(condition: Condition, schema: Schema, max_levels: int | None = None) -> str:
@@ -66,8 +72,9 @@ def phrase(condition: Condition, schema: Schema, max_levels: int | None = None) 
         low, high = (label(column.levels[math.ceil(cut.value) - 1]) if cut else "" for cut in (lower, upper))
         above, over, under = "<", ">", "<="
     else:
-        low, high = (threshold(cut, column) if cut else "" for cut in (lower, upper))
-        above, over, under = "<=", ">=", "<"
+        low, high = (f"{threshold(cut, column)} {column.unit}".rstrip() if cut else "" for cut in (lower, upper))
+        is_closed = column.kind is Kind.NUMBER and any(cut and cut.is_closed for cut in (lower, upper))
+        above, over, under = ("<", ">", "<=") if is_closed else ("<=", ">=", "<")
     if lower and upper:
         return f"{low} {above} {name} {under} {high}"
     return f"{name} {over} {low}" if lower else f"{name} {under} {high}"

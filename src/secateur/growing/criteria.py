@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats
-from ..jit import inlined, step
+from ..jit import inlined, kernel, step
 
 SQUARES, GINI, ENTROPY = 0, 1, 2
 MASS, SIZE, SLOTS = 0, 1, 2
@@ -52,6 +52,21 @@ def purity(criterion: int, stats: Floats) -> float:
 def class_impurity(criterion: int, stats: Floats) -> float:
     """Gini, or entropy in bits, times the mass."""
     return (stats[MASS] if criterion == GINI else 0.0) - purity(criterion, stats)
+
+
+def impurities(criterion: int, class_weights: Floats) -> Floats:
+    """The Gini, or entropy in bits, of each row of class weights, times that row's weight."""
+    stats = np.empty((len(class_weights), SLOTS + class_weights.shape[1]))
+    stats[:, MASS], stats[:, SLOTS:] = class_weights.sum(axis=1), class_weights
+    found = np.empty(len(stats))
+    _fill_impurities(criterion, stats, found)
+    return found
+
+
+@kernel
+def _fill_impurities(criterion: int, stats: Floats, found: Floats) -> None:
+    for row in range(len(stats)):
+        found[row] = max(class_impurity(criterion, stats[row]), 0.0) if stats[row, MASS] > 0 else 0.0
 
 
 @step

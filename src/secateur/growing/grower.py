@@ -69,7 +69,7 @@ class Grower:
             new = _collect(growth, pieces)
             shoots += new
             progress(growth.shoot.work - sum(shoot.work for shoot in new))
-        tree = pieces.join(self.outcome)
+        tree = pieces.join(self.outcome, isinstance(self.rules, Multiway))
         return tree.cut(~tree.is_leaf, OUT_OF_LEAVES)[0]
 
     def grow_best_first(self, sample: Sample, max_leaves: int, workers: Workers) -> Tree:
@@ -79,7 +79,7 @@ class Grower:
         while shoots:
             for growth in workers.run(partial(self.advance, n_cells=_CELLS_A_BEST_FIRST_CALL), shoots):
                 dormant += _collect(growth, pieces)
-            tree = pieces.join(self.outcome)
+            tree = pieces.join(self.outcome, isinstance(self.rules, Multiway))
             tree, kept = tree.cut(best_splits(tree.nodes, max_leaves), OUT_OF_LEAVES)
             wanted = set(kept.tolist())
             shoots = [shoot for shoot in dormant if shoot.node in wanted]
@@ -136,8 +136,8 @@ def _shoots_of(fragment: Fragment, sample: Sample) -> list[Shoot]:
 def _share_of(parent: Sample, groups: Entries, group: int, share: float) -> Sample:
     """A child that did not fit in its parent's room. It gets its own, but only when its turn comes."""
     weights = parent.weights * ((groups == group) + share * (groups == NOWHERE))
-    room = max(_ROOM_FOR_SHARED_ROWS * np.count_nonzero(weights), _LEAST_ROOM_IN_CELLS // len(parent.space.lists))
-    return parent.reweighted(weights, int(room))
+    room = max(_ROOM_FOR_SHARED_ROWS * int(np.count_nonzero(weights)), _LEAST_ROOM_IN_CELLS // len(parent.space.lists))
+    return parent.reweighted(weights, room)
 
 
 def _collect(growth: Growth, pieces: Pieces) -> list[Shoot]:

@@ -87,7 +87,7 @@ def divide_long_runs(entries: Entries, n_known: int, moves: Entries, first: Entr
     """For a list of few runs, where it pays to stop at the end of each and set the flags there."""
     i = n_first = n_second = np.uintp(0)
     while i < np.uintp(len(entries)):
-        is_known = i < np.uintp(n_known)
+        is_known = bool(i < np.uintp(n_known))
         first_start, second_start, last = n_first, n_second, np.uintp(n_known if is_known else len(entries)) - _ONE
         entry = entries[i]
         while True:

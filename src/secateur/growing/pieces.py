@@ -36,7 +36,7 @@ class Pieces:
         self.n_sides += len(fragment.sides)
         return self.roots[-1]
 
-    def join(self, outcome: Outcome) -> Tree:
+    def join(self, outcome: Outcome, is_multiway: bool) -> Tree:
         """Put each fragment's root in its placeholder. The nodes are in no order until the tree is `cut`."""
         if len(self.fragments) > 1:
             parts = list(zip(*self.fragments, strict=True))
@@ -48,7 +48,7 @@ class Pieces:
             nodes["share"][self.placeholders] = shares
             self.fragments[0] = self.fragments[0]._replace(nodes=nodes, values=values, splits=splits, sides=sides)
             self.placeholders, self.roots = [0], [0]
-        return Tree(*self.fragments[0][:4], outcome)
+        return Tree(*self.fragments[0][:4], outcome, is_multiway)
 
 
 def _concatenate(arrays: tuple[NDArray[Any], ...]) -> NDArray[Any]:

@@ -23,7 +23,7 @@ class Tally(NamedTuple):
     unweighted: bool
     """Every weight and every mass is 1."""
     imbalance: float
-    """With two classes in one slot, the second's share less the first's; else 1. It ties a sum to its magnitude."""
+    """With two classes in one slot, the second's share less the first's; else 1."""
     masses: Floats
     amounts: Floats
     slots: Entries
@@ -132,7 +132,7 @@ def tally_rows(
     slots: Entries,
     whole: Floats,
 ) -> tuple[int, int, bool, float]:
-    """Finish what summing up began. Returns the tally's criterion and width, whether it is unweighted, and its imbalance.
+    """Finish what summing up began. Returns the tally's `criterion`, `width`, `unweighted` and `imbalance`.
 
     The Gini of two classes is twice the squared error of a 0 or 1 target. That has one slot and the faster search, so
     such rows are tallied as that target, scaled by the root of 2.

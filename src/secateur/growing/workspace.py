@@ -121,4 +121,4 @@ class Fragment(NamedTuple):
 
 
 N_NODES, N_SPLITS, N_SIDES, N_STACKED, DEFERRED = 0, 1, 2, 3, 4
-"""Places in `Fragment.counts`. The last is 1 if the top node of the stack is split, and had no room for its children."""
+"""Places in `Fragment.counts`. The last is 1 if the stack's top node is split, with no room for its children."""

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..pruning.validation import HeldOut
+from .settings import Settings
 from .training import Training
 
 
@@ -24,22 +26,36 @@ def seed_of(random_state: Any) -> int:
     return int(np.random.default_rng(random_state).integers(1 << 31))
 
 
-def deal(places: Indices, n_folds: int, seed: int) -> Indices:
-    """The fold of the row at each place: every `n_folds` neighbours go one to a fold, from a random start.
-
-    The start is a hash (SplitMix64's), so a row's fold depends on its place alone, in every version of NumPy.
-    """
-    mixed = ((places // n_folds).astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) ^ np.uint64(seed)
+def _scrambled(numbers: Indices, seed: int) -> Indices:
+    """A hash (SplitMix64's), so that what a row gets depends on its place alone, in every version of NumPy."""
+    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) ^ np.uint64(seed)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
         mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
-    return (places + (mixed >> np.uint64(33)).astype(np.intp)) % n_folds
+    return (mixed >> np.uint64(33)).astype(np.intp)
 
 
-def stratified_places(data: Training) -> Indices:
+def deal(places: Indices, n_folds: int, seed: int) -> Indices:
+    """The fold of the row at each place: every `n_folds` neighbours go one to a fold, from a random start."""
+    return (places + _scrambled(places // n_folds, seed)) % n_folds
+
+
+def hold_out(data: Training, settings: Settings) -> tuple[Training, HeldOut]:
+    """Set aside a random share of each class, but never all of one."""
+    rows = np.arange(len(data.target))
+    labels = np.zeros(len(rows)) if data.classes is None else data.target
+    order = np.lexsort((_scrambled(rows, seed_of(settings.random_state)), labels))
+    is_held = np.diff(np.floor(np.arange(len(rows) + 1) * settings.validation_fraction + 1e-9)) > 0
+    is_held[np.flatnonzero(np.diff(labels[order], prepend=-1))] = False
+    if not is_held.any():
+        raise ValueError("validation_fraction of so few rows is no row at all. Raise it, or give validation rows.")
+    return data.take(np.sort(order[~is_held]), settings), data.held_out(np.sort(order[is_held]))
+
+
+def stratified_places(labels: Floats | None, n_rows: int) -> Indices:
     """Each row's place when the rows are listed class by class."""
-    places = np.arange(len(data.target))
-    if data.classes is not None:
-        places[np.argsort(data.target.astype(np.int16), kind="stable")] = np.arange(len(places))
+    places = np.arange(n_rows)
+    if labels is not None:
+        places[np.argsort(labels.astype(np.int16), kind="stable")] = np.arange(n_rows)
     return places
 
 
@@ -47,7 +63,8 @@ def plan_folds(cv: Any, data: Training, X: Any, y: Any, random_state: Any) -> li
     """A function for each fold, so that only the folds being grown take up memory."""
     if isinstance(cv, int | np.integer):
         n_folds = min(int(cv), len(data.target))
-        dealt = deal(stratified_places(data), n_folds, seed_of(random_state)).astype(np.int32)
+        places = stratified_places(None if data.classes is None else data.target, len(data.target))
+        dealt = deal(places, n_folds, seed_of(random_state)).astype(np.int32)
 
         def dealt_fold(number: int) -> Fold:
             return Fold(data.weights * (dealt != number), np.flatnonzero(dealt == number))
@@ -75,4 +92,8 @@ def plan_folds(cv: Any, data: Training, X: Any, y: Any, random_state: Any) -> li
 
 
 def _pairs(cv: Any, X: Any, y: Any) -> Any:
+    if type(cv).__name__.count("Group"):
+        raise ValueError(
+            f"cv needs the groups, which fit is not given. Pass list({type(cv).__name__}().split(X, y, groups))."
+        )
     return cv.split(X, y) if hasattr(cv, "split") else cv

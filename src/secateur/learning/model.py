@@ -7,12 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Cells, Floats, Indices
+from ..arrays import Floats, Indices
 from ..checks import check_number
 from ..data.schema import Schema
 from ..data.source import Source
 from ..pruning.pruners import CostComplexity
 from ..pruning.sequence import Sequence
+from ..tree import predicting
 from ..tree.tree import Tree
 from .settings import Settings
 
@@ -29,25 +30,38 @@ class TreeModel:
     """How many folds validated the sequence: 0 if validation rows did, or nothing."""
 
     @cached_property
-    def counts_are_rows(self) -> bool:
-        """No weights or priors set a class's share apart from its count."""
-        nodes = self.tree.nodes
-        return bool((nodes["weight"] == nodes["n_rows"]).all() and (self.tree.outcome.risk_factors == 1).all())
+    def class_counts(self) -> Floats:
+        """Each node's rows, or `sample_weight`, in each class: as in the table, before class weights and priors."""
+        factors = self.tree.outcome.weight_factors
+        return self.tree.values / np.where(factors > 0, factors, 1)
+
+    @cached_property
+    def is_reweighted(self) -> bool:
+        """Class weights or priors make the probabilities differ from the shares in the table."""
+        outcome = self.tree.outcome
+        return bool(outcome.n_classes and np.ptp(outcome.weight_factors * outcome.risk_factors) > 1e-9)
+
+    @cached_property
+    def has_row_weights(self) -> bool:
+        total = self.tree.nodes["weight"][0] if self.classes is None else self.class_counts[0].sum()
+        return not np.isclose(total, self.tree.nodes["n_rows"][0], 1e-9)
 
     @property
     def importances(self) -> Floats:
         return self.tree.importances(len(self.schema.columns))
 
+    def encode(self, X: Any) -> Floats:
+        return self.schema.encode(Source(X), self.tree.columns_used)
+
     def apply(self, X: Any) -> Indices:
-        matrix = self.schema.encode(Source(X), self.tree.columns_used)
-        return self.tree.ends(Cells.of(matrix), np.arange(len(matrix)))
+        return predicting.leaves(self.tree, self.encode(X))
 
     def estimates(self, X: Any) -> Floats:
-        return self.tree.estimates.take(self.apply(X), axis=0)
+        return predicting.estimates(self.tree, self.encode(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        answers = self.tree.answers[self.apply(X)]
-        return answers if self.classes is None else self.classes[answers]
+        answers = predicting.answers(self.tree, self.encode(X))
+        return answers if self.classes is None else self.classes.take(answers)
 
     def prune(self, *, cp: float | None = None, alpha: float | None = None, n_leaves: int | None = None) -> Self:
         """The model with another row's tree. Its settings then name that row, so that a refit finds it again."""

@@ -19,27 +19,32 @@ _MANY_VALUED = 0.3
 """C4.5 leaves out of its average a category with this many levels for each row."""
 
 
+def criterion_of(settings: Settings) -> int:
+    if settings.task == "regression":
+        return SQUARES
+    return GINI if settings.algorithm == "cart" and settings.criterion == "gini" else ENTROPY
+
+
 def grower_for(settings: Settings, data: Training, sample: Sample, may_be_missing: Flags, min_risk: float) -> Grower:
     outcome, n_levels = data.outcome, data.schema.n_levels
     min_leaf = float(settings.min_samples_leaf)
     min_split = float(max(settings.min_samples_split, 2 * min_leaf))
     rules: Binary | Multiway
     if settings.algorithm == "cart":
-        criterion = SQUARES if settings.task == "regression" else GINI if settings.criterion == "gini" else ENTROPY
         n_surrogates = min(int(settings.max_surrogates), len(n_levels) - 1)
         rules = Binary(settings.categorical_split == "one-vs-rest", n_surrogates, may_be_missing)
     elif settings.algorithm == "c45":
         many_valued = (n_levels > 0) & (n_levels > _MANY_VALUED * sample.weights.sum() - C45_TIE)
         in_average = ~many_valued | many_valued[data.schema.is_used].all()
         rules = Multiway(True, bool(settings.mdl_correction), C45_TIE, 0.0, in_average)
-        criterion, min_split = ENTROPY, min_split - C45_TIE
+        min_split -= C45_TIE
     else:
         # Without these floors, shared rows would be split into ever smaller fractions.
         a_row = min(1.0, float(sample.weights.min()))
         rules = Multiway(False, False, 10 * TIE * a_row, max(min_leaf, a_row), may_be_missing)
-        criterion, min_split = ENTROPY, max(min_split - rules.slack, a_row + rules.slack)
+        min_split = max(min_split - rules.slack, a_row + rules.slack)
     max_depth = _UNLIMITED if settings.max_depth is None else min(int(settings.max_depth), _UNLIMITED)
-    limits = Limits(criterion, max_depth, min_split, min_leaf, float(settings.min_gain), min_risk)
+    limits = Limits(criterion_of(settings), max_depth, min_split, min_leaf, float(settings.min_gain), min_risk)
     problem = Problem(data.cells, n_levels, data.target, outcome.risk_factors, outcome.split_factors, outcome.loss)
     return Grower(problem, limits, rules, outcome)
 

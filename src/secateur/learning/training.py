@@ -1,6 +1,6 @@
 """The arguments of `fit`, checked and encoded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -27,8 +27,6 @@ class Training:
     target: Floats
     weights: Floats
     outcome: Outcome
-    class_factors: Floats | None
-    """What `class_weight` has multiplied the weights by."""
     given_rows: Indices | None
     """Where these rows are in the user's table, if some are gone."""
 
@@ -38,26 +36,39 @@ class Training:
         if not source.n_rows or not source.n_columns:
             raise ValueError(f"The table has no {'columns' if source.n_rows else 'rows'} to learn from.")
         parsed, weights = parse_target(y, source.n_rows), parse_weights(sample_weight, source.n_rows)
-        classes = factors = given_rows = None
+        classes = given_rows = None
+        factors = np.empty(0)
         if settings.task == "regression":
             target = as_numbers(parsed)
         else:
-            present = weights > 0
-            classes, target = learn_classes(parsed._replace(values=parsed.values[present]), y)
-            if len(target) < len(weights):
-                target = class_positions(parsed, classes)
+            classes, target = learn_classes(parsed, weights > 0, y)
+            factors = np.ones(len(classes))
             if settings.class_weight is not None:
-                totals = np.bincount(target[present].astype(np.intp), weights[present]).astype(np.float64)
-                factors = np.append(class_factors(settings.class_weight, classes, totals), 1.0)
-                weights = parse_weights(weights * factors[target.astype(np.intp)], source.n_rows)
+                totals = np.bincount(target.astype(np.intp), weights)[: len(classes)].astype(np.float64)
+                factors = class_factors(settings.class_weight, classes, totals)
+                weights = parse_weights(weights * np.append(factors, 0)[target.astype(np.intp)], source.n_rows)
         if not weights.all():
             given_rows = np.flatnonzero(weights)
             source, target, weights = source.take(given_rows), target[given_rows], weights[given_rows]
+        if settings.algorithm == "c45" and weights.sum() < 2:  # such as boosting's, which would allow no split
+            weights = weights / weights.mean()
         schema, matrix = learn_schema(source, settings.categorical_features)
         if not matrix.flags.forc:
             matrix = np.ascontiguousarray(matrix)
-        outcome = Outcome.numeric() if classes is None else _class_outcome(settings, classes, target, weights)
-        return cls(schema, classes, matrix, target, weights, outcome, factors, given_rows)
+        return cls(
+            schema, classes, matrix, target, weights, _outcome(settings, classes, target, weights, factors), given_rows
+        )
+
+    def take(self, rows: Indices, settings: Settings) -> Self:
+        target, weights = self.target[rows], self.weights[rows]
+        return replace(
+            self,
+            matrix=self.matrix[rows],
+            target=target,
+            weights=weights,
+            outcome=_outcome(settings, self.classes, target, weights, self.outcome.weight_factors),
+            given_rows=rows if self.given_rows is None else self.given_rows[rows],
+        )
 
     @cached_property
     def cells(self) -> Cells:
@@ -85,13 +96,19 @@ class Training:
         target = as_numbers(parsed) if self.classes is None else class_positions(parsed, self.classes)
         if self.classes is not None and (target == len(self.classes)).all():
             raise ValueError(f"No validation row has one of the training classes, {self.classes.tolist()}.")
-        weights = np.ones(len(target)) if self.class_factors is None else self.class_factors[target.astype(np.intp)]
+        weights = np.ones(len(target))
+        if self.classes is not None:
+            weights = np.append(self.outcome.weight_factors, 1.0)[target.astype(np.intp)]
         if not weights.any():
             raise ValueError("class_weight gives every validation row a weight of zero.")
         return HeldOut(Cells.of(self.schema.encode(source)), target, weights, np.arange(source.n_rows))
 
 
-def _class_outcome(settings: Settings, classes: NDArray[Any], target: Floats, weights: Floats) -> Outcome:
+def _outcome(
+    settings: Settings, classes: NDArray[Any] | None, target: Floats, weights: Floats, factors: Floats
+) -> Outcome:
+    if classes is None:
+        return Outcome.numeric()
     n = len(classes)
     priors = _per_class("priors", settings.priors, (n,), classes)
     if priors is not None and (priors.min() <= 0 or abs(priors.sum() - 1) > 0.01 + 1e-9):
@@ -100,7 +117,9 @@ def _class_outcome(settings: Settings, classes: NDArray[Any], target: Floats, we
     if loss is not None and (loss.min() < 0 or loss.diagonal().any() or (n > 1 and not loss.any(axis=1).all())):
         raise ValueError("loss_matrix needs zeros on its diagonal, no negative loss, and some loss in every row.")
     class_weights = np.bincount(target.astype(np.intp), weights, n).astype(np.float64)
-    return Outcome.of_classes(class_weights, None if priors is None else priors / priors.sum(), loss if n > 1 else None)
+    return Outcome.of_classes(
+        class_weights, factors, None if priors is None else priors / priors.sum(), loss if n > 1 else None
+    )
 
 
 def _per_class(name: str, given: Any, shape: tuple[int, ...], classes: NDArray[Any]) -> Floats | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
-from ..checks import check_choice, check_number
+from ..checks import check_choice, check_flag, check_number, check_share
 
 
 @dataclass
@@ -59,7 +59,67 @@ class CostComplexity(Pruner):
             raise ValueError("alpha fixes the subtree, so select has nothing to choose. Give only one of them.")
 
 
-PRUNERS: dict[str, type[Pruner]] = {pruner.name: pruner for pruner in (CostComplexity,)}
+@dataclass
+class EntropyPenalty(Pruner):
+    """Find the subtree that minimises the sum over its leaves of weight x entropy, plus `alpha` bits for each leaf.
+
+    Parameters
+    ----------
+    alpha : float
+    rows : {"training", "validation"}
+        Whose entropy is measured. The leaves answer from the training rows either way.
+    """
+
+    name: ClassVar[str] = "entropy-penalty"
+    alpha: float = 1.0
+    rows: str = "training"
+
+    def check(self) -> None:
+        check_number("alpha", self.alpha, 0)
+        check_choice("rows", self.rows, ("training", "validation"))
+
+
+@dataclass
+class ReducedError(Pruner):
+    """From the bottom up, make a leaf of each node that then does no worse on the validation rows.
+
+    Parameters
+    ----------
+    ties : {"prune", "keep"}
+        With "keep", the leaf must do better.
+    """
+
+    name: ClassVar[str] = "reduced-error"
+    ties: str = "prune"
+
+    def check(self) -> None:
+        check_choice("ties", self.ties, ("prune", "keep"))
+
+
+@dataclass
+class ErrorBased(Pruner):
+    """C4.5's pruning: judge each leaf by an upper confidence limit on its training errors.
+
+    Parameters
+    ----------
+    confidence : float
+        Above 0 and at most 0.5. A smaller value prunes more.
+    subtree_raising : bool
+        Also try putting a node's heaviest child in its place.
+    """
+
+    name: ClassVar[str] = "error-based"
+    confidence: float = 0.25
+    subtree_raising: bool = True
+
+    def check(self) -> None:
+        check_share("confidence", self.confidence, 0.5, may_reach=True)
+        check_flag("subtree_raising", self.subtree_raising)
+
+
+PRUNERS: dict[str, type[Pruner]] = {
+    pruner.name: pruner for pruner in (CostComplexity, EntropyPenalty, ErrorBased, ReducedError)
+}
 
 
 def as_pruner(pruning: Any) -> Pruner | None:

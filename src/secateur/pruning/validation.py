@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Cells, Floats, Indices
 from ..jit import inlined, kernel
+from ..tree.sharing import arrivals
 from ..tree.tree import Tree
 from .sequence import ALPHA_TIE, Sequence, node_risks
 from .weakest_link import collapse_points
@@ -27,6 +28,8 @@ class Errors(NamedTuple):
     at_root: Floats
     changes: Floats
     """A pair for each of some nodes: what splitting it adds."""
+    own: Floats
+    """Each node's error as a leaf."""
 
 
 def _error_table(tree: Tree, risk: str) -> Floats:
@@ -49,51 +52,69 @@ def _error(table: Floats, node: int, target: float) -> float:
 
 
 @kernel
-def _climb(parents: Indices, table: Floats, ends: Indices, target: Floats, weights: Floats, sums: Floats) -> None:
+def _climb(
+    parents: Indices, table: Floats, ends: Indices, target: Floats, weights: Floats, emphasis: Floats, sums: Floats
+) -> None:
     """Walk each row back up from where it ended. The sums at the root go in the last row of `sums`."""
     for i in range(len(ends)):
         node, error = ends[i], _error(table, ends[i], target[i])
         while node >= 0:
+            sums[node, 2] += weights[i] * error
             node = parents[node]
             above = _error(table, node, target[i]) if node >= 0 else 0.0
             sums[node, 0] += weights[i] * (error - above)
-            sums[node, 1] += weights[i] * (error * error - above * above)
+            sums[node, 1] += weights[i] * emphasis[i] * (error * error - above * above)
             error = above
 
 
 def held_out_errors(tree: Tree, risk: str, held_out: HeldOut) -> Errors:
-    cells, target, weights, rows = held_out
-    sums = np.zeros((len(tree.nodes) + 1, 2))
-    _climb(tree.parents, _error_table(tree, risk), tree.ends(cells, rows), target[rows], weights[rows], sums)
-    return Errors(float(weights[rows].sum()), sums[-1], sums[:-1])
+    """A class weight makes a row's error larger, and not its evidence; so it counts twice in the squares."""
+    sums, table = np.zeros((len(tree.nodes) + 1, 3)), _error_table(tree, risk)
+    factors = np.append(tree.outcome.weight_factors, 1.0)
+    for places, ends, shares in arrivals(tree, held_out.cells, held_out.rows):
+        target, weights = held_out.target[held_out.rows[places]], held_out.weights[held_out.rows[places]]
+        emphasis = factors[target.astype(np.intp)] if tree.outcome.n_classes else np.ones(len(places))
+        _climb(tree.parents, table, ends, target, weights * shares, emphasis, sums)
+    return Errors(float(held_out.weights[held_out.rows].sum()), sums[-1, :2], sums[:-1, :2], sums[:-1, 2])
 
 
 class FoldScore(NamedTuple):
-    errors: Errors
+    """As `Errors`, for the nodes that make a difference."""
+
+    weight: float
+    at_root: Floats
+    changes: Floats
     alphas: Floats
-    """For each node in `errors`, where it collapses, per unit of training weight."""
+    """Where each of those nodes collapses, for a unit of training weight."""
 
 
 def score_fold(tree: Tree, risk: str, held_out: HeldOut) -> FoldScore:
     """All that cross-validation needs of a fold's tree, so that the tree can be let go."""
     alphas, _ = collapse_points(tree.nodes, node_risks(tree, risk))
-    weight, at_root, changes = held_out_errors(tree, risk, held_out)
-    matter = np.flatnonzero((alphas > 0) & (changes[:, 0] != 0) | (alphas > 0) & (changes[:, 1] != 0))
-    return FoldScore(Errors(weight, at_root.copy(), changes[matter]), alphas[matter] / tree.nodes["weight"][0])
+    weight, at_root, changes, _ = held_out_errors(tree, risk, held_out)
+    matter = np.flatnonzero((alphas > 0) & ((changes[:, 0] != 0) | (changes[:, 1] != 0)))
+    return FoldScore(weight, at_root.copy(), changes[matter], alphas[matter] / tree.nodes["weight"][0])
 
 
 def cross_validated(sequence: Sequence, folds: list[FoldScore]) -> Sequence:
     """Each row is scored by the folds' trees at the geometric middle of its range of alpha."""
     roots = np.sqrt(sequence.table["alpha"])
     rising = (roots[1:] * roots[:-1])[::-1] * (1 + ALPHA_TIE)
-    first_rows = len(roots) - np.searchsorted(rising, np.concatenate([fold.alphas for fold in folds]))
-    weights, at_roots, changes = zip(*(fold.errors for fold in folds), strict=True)
-    return _with_errors(sequence, Errors(sum(weights), np.sum(at_roots, axis=0), np.concatenate(changes)), first_rows)
+    sums = sum(_sums_by_row(fold, len(roots) - np.searchsorted(rising, fold.alphas), len(roots)) for fold in folds)
+    weight = sum(fold.weight for fold in folds)
+    # Folds that hold a row out several times do not make the estimate any surer.
+    return _with_errors(sequence, np.divide(sums, weight), min(weight, sequence.grown.nodes["weight"][0]))
 
 
 def validated_on(sequence: Sequence, held_out: HeldOut) -> Sequence:
     errors = held_out_errors(sequence.grown, sequence.risk, held_out)
-    return _with_errors(sequence, errors, sequence.first_rows, rows_recur=False)
+    sums = _sums_by_row(errors, sequence.first_rows, len(sequence.table))
+    return _with_errors(sequence, sums / errors.weight, errors.weight)
+
+
+def _sums_by_row(errors: Errors | FoldScore, first_rows: Indices, n_rows: int) -> Floats:
+    changes = [np.bincount(first_rows, errors.changes[:, i], n_rows)[:n_rows] for i in range(2)]
+    return errors.at_root[:, None] + np.cumsum(changes, axis=1)
 
 
 def root_error(sequence: Sequence) -> float:
@@ -105,15 +126,16 @@ def root_error(sequence: Sequence) -> float:
     return float(error / tree.nodes["weight"][0])
 
 
-def _with_errors(sequence: Sequence, errors: Errors, first_rows: Indices, rows_recur: bool = True) -> Sequence:
-    n_rows = len(sequence.table)
-    mean, mean_square = (
-        (errors.at_root[i] + np.bincount(first_rows, errors.changes[:, i], n_rows)[:n_rows].cumsum()) / errors.weight
-        for i in range(2)
-    )
-    # Folds that hold a row out several times do not make the estimate any surer.
-    weight = min(errors.weight, sequence.grown.nodes["weight"][0]) if rows_recur else errors.weight
+def rows_behind(weight: float, n_rows: int) -> float:
+    """A weight counts as that many rows, as in rpart; but weights that add up to less than 2 can only be shares."""
+    return weight if weight >= 2 else n_rows
+
+
+def _with_errors(sequence: Sequence, means: Floats, weight: float) -> Sequence:
+    tree, (mean, mean_square) = sequence.grown, means
+    root, factors = tree.nodes[0], tree.outcome.weight_factors
+    given = (tree.values[0] / np.where(factors > 0, factors, 1)).sum() if len(factors) else root["weight"]
+    variance = np.maximum(mean_square * given / root["weight"] - mean**2, 0)
+    n_rows = weight / root["weight"] * rows_behind(given, root["n_rows"])
     scale = root_error(sequence) or 1.0
-    return sequence.validated(
-        np.maximum(mean, 0) / scale, np.sqrt(np.maximum(mean_square - mean**2, 0) / weight) / scale
-    )
+    return sequence.validated(np.maximum(mean, 0) / scale, np.sqrt(variance / n_rows) / scale)

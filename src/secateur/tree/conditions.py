@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..arrays import Ints, Record
+from ..arrays import Record
 from .records import HIGH_FIRST, SUBSET
 from .tree import Tree
 
@@ -12,6 +12,8 @@ class Threshold(NamedTuple):
     low: float
     high: float
     """The training values on either side, between which a shorter number would do as well."""
+    is_closed: bool
+    """It is to be read as `x <= t`, where t is the float just below `value`."""
 
 
 class Interval(NamedTuple):
@@ -30,13 +32,13 @@ class Among(NamedTuple):
 Condition = Interval | Among
 
 
-def condition(split: Record, sides: Ints, branch: int) -> Condition:
+def condition(tree: Tree, split: Record, branch: int) -> Condition:
     column, kind = int(split["column"]), split["kind"]
     if kind <= HIGH_FIRST:
-        threshold = Threshold(float(split["threshold"]), float(split["low"]), float(split["high"]))
+        threshold = Threshold(float(split["threshold"]), float(split["low"]), float(split["high"]), tree.is_multiway)
         return Interval(column, None, threshold) if branch == kind else Interval(column, threshold, None)
     if kind == SUBSET:
-        listed = sides[split["first_side"] : split["first_side"] + split["n_sides"]].tolist()
+        listed = tree.sides[split["first_side"] : split["first_side"] + split["n_sides"]].tolist()
         return Among(column, tuple(side >> 1 for side in listed if side & 1 == branch))
     return Among(column, (branch,))
 
@@ -47,10 +49,10 @@ def conditions_into(tree: Tree, node: int) -> list[Condition]:
     if parent < 0:
         return []
     branch = node - tree.children(parent).start
-    return [condition(split, tree.sides, branch) for split in tree.splits_of(parent)]
+    return [condition(tree, split, branch) for split in tree.splits_of(parent)]
 
 
 def condition_into(tree: Tree, node: int) -> Condition:
     """The test that leads to a node other than the root."""
     parent = tree.nodes[tree.parents[node]]
-    return condition(tree.splits[parent["first_split"]], tree.sides, node - int(parent["first_child"]))
+    return condition(tree, tree.splits[parent["first_split"]], node - int(parent["first_child"]))

@@ -15,6 +15,8 @@ _NO_LOSS = np.empty((0, 0))
 class Outcome:
     """The priors and losses of a classifier, as factors on class weights. For regression the arrays are empty."""
 
+    weight_factors: Floats
+    """What `class_weight` has already multiplied each class's weights by."""
     risk_factors: Floats
     """Each class's prior over its share of the training weight. Risks and probabilities use it."""
     split_factors: Floats
@@ -24,17 +26,20 @@ class Outcome:
 
     @classmethod
     def numeric(cls) -> Self:
-        return cls(_NO_FACTORS, _NO_FACTORS, _NO_LOSS)
+        return cls(_NO_FACTORS, _NO_FACTORS, _NO_FACTORS, _NO_LOSS)
 
     @classmethod
-    def of_classes(cls, class_weights: Floats, priors: Floats | None = None, loss: Floats | None = None) -> Self:
+    def of_classes(
+        cls, class_weights: Floats, weight_factors: Floats, priors: Floats | None, loss: Floats | None
+    ) -> Self:
         ones = np.ones(len(class_weights))
         if priors is None and loss is None:
-            return cls(ones, ones, _NO_LOSS)
+            return cls(weight_factors, ones, ones, _NO_LOSS)
         shares = class_weights / class_weights.sum()
         priors = shares if priors is None else priors
         altered = priors if loss is None else priors * loss.sum(axis=1)
         return cls(
+            weight_factors,
             np.divide(priors, shares, out=ones.copy(), where=shares > 0),
             np.divide(altered / (altered.sum() or 1), shares, out=ones, where=shares > 0),
             _NO_LOSS if loss is None else loss,

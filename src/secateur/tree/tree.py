@@ -23,6 +23,8 @@ class Tree:
     splits: Records
     sides: Ints
     outcome: Outcome
+    is_multiway: bool
+    """ID3 or C4.5: a row can be shared among branches, and a threshold is read as `x <= t`."""
 
     @cached_property
     def is_leaf(self) -> Flags:
@@ -46,11 +48,14 @@ class Tree:
         return np.repeat(np.arange(len(level_ends)), np.diff(level_ends, prepend=0))
 
     @cached_property
-    def leaves_under(self) -> list[int]:
-        counts: list[int] = self.is_leaf.astype(np.intp).tolist()
-        for node, parent in reversed(list(enumerate(self.parents.tolist()))[1:]):
-            counts[parent] += counts[node]
-        return counts
+    def leaves_under(self) -> Indices:
+        return self.sums_under(self.is_leaf).astype(np.intp)
+
+    def sums_under(self, amounts: NDArray[Any]) -> Floats:
+        """For each node, the sum of the amounts (or rows of them) in its subtree, its own included."""
+        sums = np.array(amounts, np.float64, order="C")
+        _add_to_parents(self.parents, sums.reshape(len(sums), -1))
+        return sums
 
     @cached_property
     def estimates(self) -> Floats:
@@ -134,3 +139,10 @@ def _copy_breadth_first(nodes: Records, stays_split: Flags, reason: int, kept: I
         count += copy["n_children"]
         done += 1
     return count
+
+
+@kernel
+def _add_to_parents(parents: Indices, sums: Floats) -> None:
+    for node in range(len(parents) - 1, 0, -1):
+        for i in range(sums.shape[1]):
+            sums[parents[node], i] += sums[node, i]

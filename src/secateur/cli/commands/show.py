@@ -1,0 +1,19 @@
+from pathlib import Path
+
+
+def show(model: Path, /, *, json: bool = False, full: bool = False) -> None:
+    """Print a saved model.
+
+    Parameters
+    ----------
+    model
+        A file that fit saved.
+    json
+        Print one JSON object in place of the summary.
+    full
+        Shorten nothing, however large the tree.
+    """
+    from ...export.model_file import load_model
+    from .. import display
+
+    display.present(load_model(model), as_json=json, full=full)

@@ -1,0 +1,65 @@
+"""How an estimator holds its parameters and its model."""
+
+from functools import cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+
+from ..learning.fitting import Job
+from ..learning.model import TreeModel
+from ..learning.settings import Settings
+from .inputs import checked_table, checked_target
+
+
+class TreeCore(BaseEstimator):  # type: ignore[misc]
+    """A subclass lists its parameters in `__init__`, and the settings that it fixes in `_preset`."""
+
+    _preset: ClassVar[dict[str, str]]
+    pruning: Any
+
+    def _job(self, X: Any, y: Any, sample_weight: Any, X_val: Any, y_val: Any) -> Job:
+        parameters: dict[str, Any] = self._preset | {name: getattr(self, name) for name in self._parameter_names()}
+        X_val = None if X_val is None else checked_table(X_val)
+        y_val = None if y_val is None else checked_target(y_val)
+        return Job.of(Settings(**parameters), checked_table(X), checked_target(y), sample_weight, X_val, y_val)
+
+    @classmethod
+    @cache
+    def _parameter_names(cls) -> list[str]:
+        return cls._get_param_names()  # type: ignore[no-any-return]
+
+    def _store(self, arguments: dict[str, Any]) -> None:
+        """Keep the arguments of `__init__` as they are, each under its own name."""
+        self.__dict__.update((name, value) for name, value in arguments.items() if name != "self")
+
+    @classmethod
+    def _around(cls, model: TreeModel) -> Self:
+        parameters = {name: getattr(model.settings, name) for name in cls._parameter_names()}
+        return cls(**parameters)._holding(model)
+
+    def _holding(self, model: TreeModel) -> Self:
+        self.model_ = model
+        self.n_features_in_ = len(model.schema.columns)
+        self.__dict__.pop("feature_names_in_", None)
+        if model.schema.is_named:
+            self.feature_names_in_ = np.array(model.schema.names, object)
+        if model.classes is not None:
+            self.classes_ = model.classes
+        return self
+
+    @property
+    def _model(self) -> TreeModel:
+        if "model_" not in vars(self):
+            raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first.")
+        return self.model_
+
+    def _rows(self, X: Any) -> Any:
+        model, X = self._model, checked_table(X, min_rows=0)
+        if isinstance(X, np.ndarray) and X.shape[1] != len(model.schema.columns):
+            raise ValueError(
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} features "
+                "as input."
+            )
+        return X

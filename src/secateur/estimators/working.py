@@ -1,0 +1,7 @@
+"""The worked solution."""
+
+from .core import TreeCore
+
+
+class Working(TreeCore):
+    pass
