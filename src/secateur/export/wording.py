@@ -71,6 +71,8 @@ def phrase(condition: Condition, schema: Schema, max_levels: int | None = None) 
     if column.kind is Kind.ORDERED:
         low, high = (label(column.levels[math.ceil(cut.value) - 1]) if cut else "" for cut in (lower, upper))
         above, over, under = "<", ">", "<="
+        if lower and upper and math.ceil(upper.value) - math.ceil(lower.value) == 1:
+            return f"{name} = {high}"
     else:
         low, high = (f"{threshold(cut, column)} {column.unit}".rstrip() if cut else "" for cut in (lower, upper))
         is_closed = column.kind is Kind.NUMBER and any(cut and cut.is_closed for cut in (lower, upper))

@@ -1,5 +1,6 @@
 """What a branch asks of a row, as data. Every view and export spells these, and none reads a split itself."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..arrays import Record
@@ -56,3 +57,27 @@ def condition_into(tree: Tree, node: int) -> Condition:
     """The test that leads to a node other than the root."""
     parent = tree.nodes[tree.parents[node]]
     return condition(tree, tree.splits[parent["first_split"]], node - int(parent["first_child"]))
+
+
+def both(first: Condition, second: Condition) -> Condition:
+    """The one condition that holds where two on the same column do."""
+    if isinstance(first, Among) and isinstance(second, Among):
+        return Among(first.column, tuple(sorted(set(first.levels) & set(second.levels))))
+    assert isinstance(first, Interval) and isinstance(second, Interval)
+    lower = max(filter(None, (first.lower, second.lower)), default=None)
+    return Interval(first.column, lower, min(filter(None, (first.upper, second.upper)), default=None))
+
+
+def narrowed(conditions: dict[int, Condition], another: Condition) -> dict[int, Condition]:
+    """A copy of conditions by column, with another merged in. Columns keep the order in which they were first met."""
+    earlier = conditions.get(another.column)
+    return {**conditions, another.column: another if earlier is None else both(earlier, another)}
+
+
+def paths(tree: Tree) -> Iterator[tuple[int, tuple[Condition, ...]]]:
+    """Each node, with the tests above it merged into one a column. Parents come first, and leaves left to right."""
+    stack: list[tuple[int, dict[int, Condition]]] = [(0, {})]
+    while stack:
+        node, conditions = stack.pop()
+        yield node, tuple(conditions.values())
+        stack += [(child, narrowed(conditions, condition_into(tree, child))) for child in reversed(tree.children(node))]
