@@ -15,7 +15,7 @@ from . import datasets
 
 _JOBS = {
     "one tree": {"min_samples_leaf": 7, "max_surrogates": 0, "cp": None, "pruning": None},
-    "10 folds, leaves of 7": {"min_samples_leaf": 7},
+    "10 folds, cp 0.0001": {"min_samples_leaf": 7, "min_samples_split": 20, "cp": 0.0001},
     "10 folds, defaults": {},
 }
 

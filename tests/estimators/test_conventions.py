@@ -6,20 +6,28 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from secateur import CARTClassifier, CARTRegressor
-from secateur.learning.settings import Settings
+from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
+from secateur.learning.settings import ALGORITHMS, Settings
 from secateur.pruning import CostComplexity
 from tests.tables import mixed_table
 
+TREES = [CARTClassifier(), CARTRegressor(), C45Classifier(), ID3Classifier()]
 
-@parametrize_with_checks([CARTClassifier(), CARTRegressor()])
+
+def failing_by_design(estimator):
+    reason = "ID3 grows until its leaves are pure, and no class weight can change a pure leaf's answer."
+    return {"check_class_weight_classifiers": reason} if isinstance(estimator, ID3Classifier) else {}
+
+
+@parametrize_with_checks(TREES, expected_failed_checks=failing_by_design, xfail_strict=True)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("estimator", [CARTClassifier(), CARTRegressor()])
+@pytest.mark.parametrize("estimator", TREES)
 def test_the_command_line_has_the_estimators_defaults(estimator):
-    assert estimator.get_params().items() <= {field.name: field.default for field in fields(Settings)}.items()
+    defaults = {field.name: field.default for field in fields(Settings)} | ALGORITHMS[estimator._preset["algorithm"]]
+    assert estimator.get_params().items() <= defaults.items()
 
 
 def test_a_grid_search_can_set_the_pruners_parameters():

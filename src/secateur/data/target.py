@@ -89,7 +89,7 @@ def class_positions(parsed: Parsed, classes: NDArray[Any]) -> Floats:
 
 def parse_weights(sample_weight: Any, n_rows: int) -> Floats:
     if sample_weight is None:
-        return np.ones(n_rows)
+        return np.broadcast_to(1.0, n_rows)
     try:
         weights = np.array(np.asarray(sample_weight), np.float64)
     except (TypeError, ValueError):

@@ -13,7 +13,10 @@ from .rules import Problem
 
 
 class Tally(NamedTuple):
-    """Row i of a node adds `masses[i]` to the mass. It adds `amounts[i]` to the one slot, or its mass to `slots[i]`."""
+    """Row i of a node adds `masses[i]` to the mass. It adds `amounts[i]` to the one slot, or its mass to `slots[i]`.
+
+    Under entropy with two classes both hold: the amount is what the row adds to the first class.
+    """
 
     criterion: int
     width: int
@@ -156,6 +159,8 @@ def tally_rows(
         for i in range(len(weights)):
             masses[i] = weights[i] * split_factors[slots[i]]
             slots[i] = class_slots[slots[i]]
+        for i in range(len(weights) if width == SLOTS + 2 else 0):
+            amounts[i] = masses[i] * (slots[i] == SLOTS)
     unweighted = True
     for i in range(len(weights)):
         unweighted &= (weights[i] == 1) & (masses[i] == 1)

@@ -6,20 +6,25 @@ at single rows only if that bound beats the best so far. Most blocks are skipped
 The bound rests on the *drift* of a slot: how far the low side's sum is from its fair share of the whole. For squared
 error and Gini, gain = sum of drift^2 x (1 / low mass + 1 / high mass).
 
-A scan tries the cuts that leave from `first` to `last` entries on the low side. It returns the best gain and its
-cut, or a cut of 0 if none gains more than `bar`. A later cut must beat an earlier one by the tolerance.
+A scan tries the cuts that leave from `first` to `last` entries on the low side. It returns the best gain, its cut and
+the mass on its low side; or zeros if none gains more than `bar`. A later cut must beat an earlier one by the tolerance.
 """
 
 import math
 
 from ..arrays import Floats
 from ..jit import at, inlined, step
-from .criteria import ENTROPY, MASS, SLOTS, add, clear, purity, purity_of_terms, term
+from .criteria import ENTROPY, MASS, SLOTS, SQUARES, add, clear, purity, purity_of_terms, term, x_log2_x
 from .lists import NEW_VALUE, Entries, count_runs, row_of
 from .tally import Tally
 from .workspace import WORKING
 
 BLOCK = 32
+
+
+@inlined
+def has_cut(entries: Entries, start: int) -> bool:
+    return count_runs(entries[start + 1 : start + BLOCK + 1]) > 0
 
 
 @inlined
@@ -45,38 +50,71 @@ def block_sums(entries: Entries, start: int, values: Floats) -> tuple[float, flo
 
 
 @step
+def _two_class_purity(low_first: float, low_mass: float, known: Floats) -> float:
+    """Under entropy, of both sides of a cut."""
+    high_first, high_mass = known[SLOTS] - low_first, known[MASS] - low_mass
+    low = x_log2_x(low_first) + x_log2_x(low_mass - low_first) - x_log2_x(low_mass)
+    return low + x_log2_x(high_first) + x_log2_x(high_mass - high_first) - x_log2_x(high_mass)
+
+
+@inlined
+def _block_summary(entries: Entries, start: int, tally: Tally, mean: float) -> tuple[float, float, float]:
+    """A block's sum, its mass, and the length of the range that the drift can cover within it."""
+    mass = float(BLOCK) if tally.unweighted else block_sum(entries, start, tally.masses)
+    if tally.criterion == SQUARES and not (tally.unweighted and tally.imbalance < 1):
+        total, magnitude = block_sums(entries, start, tally.amounts)
+        return total, mass, magnitude + abs(mean) * mass
+    total = block_sum(entries, start, tally.amounts)  # amounts of two values: their magnitude follows from their sum
+    if tally.criterion == ENTROPY:
+        return total, mass, total * (1 - mean) + (mass - total) * mean
+    return total, mass, mass * (1 - tally.imbalance**2) / math.sqrt(2) + tally.imbalance * total + abs(mean) * mass
+
+
+@step
 def scan_one_slot(
     entries: Entries, first: int, last: int, tally: Tally, known: Floats, bar: float
-) -> tuple[float, int]:
-    whole_mass = known[MASS]
+) -> tuple[float, int, float]:
+    """For squared error, and for two classes.
+
+    Their entropy gains at most what squared error does, over p (1 - p) ln 2, so logarithms are taken only where that
+    clears the bar. The gain is convex, so in a block it is greatest at a corner: neither class, either one, or both.
+    """
+    whole_mass, by_entropy = known[MASS], tally.criterion == ENTROPY
     mean = known[SLOTS] / whole_mass
-    best, best_cut = 0.0, 0
+    scale = (mean * (1 - mean) * math.log(2) if by_entropy else 1.0) / whole_mass
+    unsplit = purity(ENTROPY, known) if by_entropy else 0.0
+    best, best_cut, best_mass = 0.0, 0, 0.0
     low_sum = low_mass = 0.0
-    scaled_bar = bar / whole_mass
     for start in range(0, last, BLOCK):
         if start > 0 and start + BLOCK < last:
-            if tally.unweighted and tally.imbalance < 1:
-                total, mass = block_sum(entries, start, tally.amounts), float(BLOCK)
-                magnitude = BLOCK * (1 - tally.imbalance**2) / math.sqrt(2) + tally.imbalance * total
-            else:
-                total, magnitude = block_sums(entries, start, tally.amounts)
-                mass = float(BLOCK) if tally.unweighted else block_sum(entries, start, tally.masses)
-            drift = abs(low_sum + total / 2 - mean * (low_mass + mass / 2)) + (magnitude + abs(mean) * mass) / 2
-            end_mass = low_mass + mass
+            total, mass, reach = _block_summary(entries, start, tally, mean)
+            drift, end_mass = abs(low_sum + total / 2 - mean * (low_mass + mass / 2)) + reach / 2, low_mass + mass
             span = min(low_mass * (whole_mass - low_mass), end_mass * (whole_mass - end_mass))
-            if drift * drift < scaled_bar * span or not count_runs(entries[start + 1 : start + BLOCK + 1]):
+            skip = drift * drift < bar * scale * span or not has_cut(entries, start)
+            if by_entropy and not skip:
+                skip = True
+                for corner in range(4):
+                    more_first, more_second = total * (corner & 1), (mass - total) * (corner >> 1)
+                    corner_mass = low_mass + more_first + more_second
+                    skip &= _two_class_purity(low_sum + more_first, corner_mass, known) - unsplit < bar
+            if skip:
                 low_sum += total
                 low_mass = end_mass
                 continue
+        scaled_bar = bar * scale
         for i in range(start, min(start + BLOCK, last)):
             row = row_of(entries[at(i)])
             low_sum += tally.amounts[row]
             low_mass += 1.0 if tally.unweighted else tally.masses[row]
             drift, span = low_sum - mean * low_mass, low_mass * (whole_mass - low_mass)
             if drift * drift > scaled_bar * span and entries[i + 1] & NEW_VALUE and i + 1 >= first and span > 0:
-                best, best_cut = drift * drift / span * whole_mass, i + 1
-                scaled_bar = (best + tally.tolerance) / whole_mass
-    return best, best_cut
+                gain = drift * drift / span * whole_mass
+                if by_entropy:
+                    gain = _two_class_purity(low_sum, low_mass, known) - unsplit
+                if gain > bar:
+                    best, best_cut, best_mass, bar = gain, i + 1, low_mass, gain + tally.tolerance
+                    scaled_bar = bar * scale
+    return best, best_cut, best_mass
 
 
 @inlined
@@ -122,7 +160,7 @@ def _gain_bound(criterion: int, low: Floats, block: Floats, known: Floats) -> fl
 def scan_classes(
     entries: Entries, first: int, last: int, tally: Tally, known: Floats, bar: float, stats: Floats
 ) -> tuple[float, int, float]:
-    """Also returns the mass on the low side of the cut."""
+    """For any number of classes."""
     criterion, whole = tally.criterion, purity(tally.criterion, known)
     low, block = stats[WORKING, : len(known)], stats[WORKING + 1, : len(known)]
     clear(low)
@@ -130,7 +168,7 @@ def scan_classes(
     for start in range(0, last, BLOCK):
         if start > 0 and start + BLOCK < last:
             _count_block(entries, start, tally, stats, block)
-            if _gain_bound(criterion, low, block, known) < bar:
+            if _gain_bound(criterion, low, block, known) < bar or not has_cut(entries, start):
                 add(low, block, 1.0)
                 continue
         low_mass, low_terms, high_terms = low[MASS], 0.0, 0.0

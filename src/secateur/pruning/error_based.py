@@ -14,7 +14,7 @@ from ..arrays import Cells, Floats, Ints, Record, Records
 from ..growing.criteria import MASS, SLOTS, class_impurity, clear
 from ..growing.multiway.search import C45_TIE
 from ..jit import kernel, step
-from ..tree.records import EMPTY, HIGH_FIRST, PRUNED
+from ..tree.records import EMPTY, PRUNED
 from ..tree.routing import branch_by, branch_of, cell
 from ..tree.tree import Tree
 from .pessimism import Pessimism, estimated_errors
@@ -102,14 +102,16 @@ def _charge_as_leaf(walk: _Walk, visit: Record, rows: Records, pessimism: Pessim
 def _find_branches(walk: _Walk, visit: Record, rows: Records) -> None:
     node = walk.nodes[visit["node"]]
     test = walk.splits[node["first_split"]]
+    for i in range(len(rows)):  # in a loop of their own, the waits for memory overlap
+        walk.spare[i]["weight"] = cell(walk.cells, rows[i]["row"], test["column"])
     for i in range(len(rows)):
-        value = cell(walk.cells, rows[i]["row"], test["column"])
+        value = walk.spare[i]["weight"]
         branch = branch_by(test, walk.sides, value)
         if branch < 0 and not walk.is_multiway:
             branch = branch_of(node, walk.nodes, walk.splits, walk.sides, walk.cells, rows[i]["row"])
         rows[i]["branch"] = branch
         # Raised rows can fall between the values that the threshold was put between.
-        if not visit["is_trial"] and test["kind"] <= HIGH_FIRST and test["low"] < value < test["high"]:
+        if (test["low"] < value) & (value < test["high"]) and not visit["is_trial"]:
             if value < test["threshold"]:
                 test["low"] = value
             else:

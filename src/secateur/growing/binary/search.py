@@ -2,7 +2,7 @@
 
 from ...arrays import Ints
 from ...jit import step
-from ..criteria import SLOTS, SQUARES, purity
+from ..criteria import SLOTS, purity
 from ..offers import Site, fill_buckets, leave_out, list_of, survey
 from ..tally import Tally
 from ..thresholds import scan_classes, scan_one_slot
@@ -62,8 +62,8 @@ def choose_binary(
             side, unsplit = scratch.stats[WORKING, : tally.width], purity(tally.criterion, known)
             parting = Parting(tally.criterion, tally.tolerance, min_leaf, unsplit, known, scratch.buckets, side)
             offer["gain"] = _part_levels(parting, offer["n_runs"], one_vs_rest, bar, scratch)
-        elif tally.criterion == SQUARES:
-            offer["gain"], offer["cut"] = scan_one_slot(entries, first, last, tally, known, bar)
+        elif tally.width <= SLOTS + 2:
+            offer["gain"], offer["cut"], _ = scan_one_slot(entries, first, last, tally, known, bar)
         else:
             offer["gain"], offer["cut"], _ = scan_classes(entries, first, last, tally, known, bar, scratch.stats)
         if offer["gain"] > 0:

@@ -1,17 +1,31 @@
 """Giving a node the test that the search chose, with its surrogates, and sending each row to a branch."""
 
 from ...arrays import TIE, Ints, Record
-from ...jit import step
+from ...jit import at, step
 from ...tree.records import HIGH_FIRST, LOW_FIRST
 from ...tree.routing import branch_of
-from ..lists import NOWHERE, row_of
+from ..halving import halve_lists, halve_rows
+from ..lists import NEW_VALUE, NOWHERE, Entries, row_of
 from ..offers import Site, list_of
 from ..recording import add_node, add_task, begin_split, record_subset, record_threshold
 from ..rules import Binary, Limits, Problem
 from ..tally import Tally
 from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, TRIED, Fragment, Scratch
-from .partition import halve_lists, halve_rows, halve_weights, mark_by_cut, mark_by_run
 from .surrogates import Sides, heavier_branch, imitate, lean_rows, next_best
+
+
+@step
+def _mark_by_cut(entries: Entries, cut: int, branches: Entries) -> None:
+    for i in range(len(entries)):
+        branches[row_of(entries[i])] = i >= cut
+
+
+@step
+def _mark_by_run(entries: Entries, branch_of_run: Ints, branches: Entries) -> None:
+    run = -1
+    for i in range(len(entries)):
+        run += entries[i] & NEW_VALUE
+        branches[row_of(entries[i])] = branch_of_run[at(run)]
 
 
 @step
@@ -72,10 +86,10 @@ def split_binary(
     _record(problem, site, column, offer, by_run, fragment)
     last_resort = 0  # the low side, or the side without the last level
     if problem.n_levels[column]:
-        mark_by_run(known, by_run, branches)
+        _mark_by_run(known, by_run, branches)
         last_resort = 1 - by_run[offer["n_runs"] - 1]
     else:
-        mark_by_cut(known, offer["cut"], branches)
+        _mark_by_cut(known, offer["cut"], branches)
     for i in range(len(missing)):
         branches[row_of(missing[i])] = NOWHERE
 
@@ -96,9 +110,7 @@ def split_binary(
         row = row_of(missing[i])
         branches[row] = branch_of(node, fragment.nodes, fragment.splits, fragment.sides, problem.cells, site.rows[row])
 
-    n_first = halve_rows(site.rows, branches, site.moves, site.spare)
-    if not tally.unweighted:
-        halve_weights(site.weights, site.moves, n_first, tally.masses)
+    n_first = halve_rows(site, tally)
     n_second = len(site.rows) - n_first
     add_task(fragment, first_child, site.start, n_first, site.depth + 1, site.stake)
     add_task(fragment, first_child + 1, site.start + n_first, n_second, site.depth + 1, site.stake)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...arrays import TIE, Floats, Ints, Record, Records
 from ...jit import at, step, summing
-from ..lists import NEW_VALUE, Entries, count_runs, row_of
-from ..thresholds import BLOCK, block_sum, block_sums
+from ..lists import NEW_VALUE, Entries, row_of
+from ..thresholds import BLOCK, block_sum, block_sums, has_cut
 
 _MIN_SIDE = 2
 """A surrogate must send at least this many placed rows each way."""
@@ -103,7 +103,7 @@ def _imitate_by_threshold(
             else:
                 total, magnitude = block_sums(entries, start, leans)
             is_hopeless = abs(distance + total / 2) + magnitude / 2 <= needed
-            if is_hopeless or not count_runs(entries[start + 1 : start + BLOCK + 1]):
+            if is_hopeless or not has_cut(entries, start):
                 distance += total
                 continue
         for i in range(start, min(start + BLOCK, last)):

@@ -7,12 +7,12 @@ import math
 
 from ...arrays import Floats, Ints, Record, Records
 from ...jit import step
-from ..criteria import ENTROPY, MASS, purity, x_log2_x
+from ..criteria import ENTROPY, MASS, SLOTS, purity, x_log2_x
 from ..lists import Entries, count_runs, row_of
 from ..offers import Site, fill_buckets, leave_out, list_of, survey
 from ..rules import Limits, Multiway
 from ..tally import Tally
-from ..thresholds import scan_classes
+from ..thresholds import scan_classes, scan_one_slot
 from ..workspace import KNOWN, WHOLE, Scratch
 
 C45_TIE = 1e-6
@@ -93,7 +93,10 @@ def choose_multiway(site: Site, n_levels: Ints, limits: Limits, rules: Multiway,
             if rules.mdl_correction:
                 offer["penalty"] = math.log(max(count_runs(entries[first : last + 1]), 1)) / math.log(2)
             needed = max(offer["penalty"], tally.tolerance) if rules.by_ratio else bar
-            gain, offer["cut"], low_mass = scan_classes(entries, first, last, tally, known, needed, scratch.stats)
+            if tally.width == SLOTS + 2:
+                gain, offer["cut"], low_mass = scan_one_slot(entries, first, last, tally, known, needed)
+            else:
+                gain, offer["cut"], low_mass = scan_classes(entries, first, last, tally, known, needed, scratch.stats)
             offer["gain"] = gain - offer["penalty"]
             offer["stands"] = offer["gain"] > tally.tolerance
             terms = x_log2_x(low_mass) + x_log2_x(known[MASS] - low_mass)

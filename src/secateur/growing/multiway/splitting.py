@@ -9,6 +9,7 @@ from ...jit import at, signed, step
 from ...tree.records import EACH_LEVEL, EMPTY, LOW_FIRST
 from ...tree.routing import cell
 from ..criteria import clear
+from ..halving import halve_lists, halve_rows
 from ..lists import MISSING, NEW_VALUE, NOWHERE, ROW_SHIFT, Entries, copy_entries, row_of, run_end
 from ..offers import Site, list_of
 from ..recording import add_node, add_task, begin_split, record_threshold
@@ -123,6 +124,12 @@ def split_multiway(
         group_of[row_of(entries[i])] = NOWHERE
     groups = scratch.groups[:n_groups]
     _add_children(problem, site, column, groups, fragment)
+    if n_groups == 2 and n_known == size:
+        n_first = halve_rows(site, tally)
+        halve_lists(site.lists, site.start, n_first, site.moves, scratch.offers, site.spare)
+        add_task(fragment, groups[0]["node"], site.start, n_first, site.depth + 1, site.stake)
+        add_task(fragment, groups[1]["node"], site.start + n_first, size - n_first, site.depth + 1, site.stake)
+        return
     if site.start + n_known + n_groups * (size - n_known) > len(room[0]):
         fragment.counts[DEFERRED] = 1
         return

@@ -1,10 +1,9 @@
-"""Dividing a node's stretch of the workspace among its children."""
+"""Dividing a node's stretch of the workspace between two children that share no row."""
 
-from ...arrays import Floats, Ints, Records
-from ...jit import at, signed, step
-from ..lists import (
+from ..arrays import Floats, Records
+from ..jit import at, inlined, signed, step
+from .lists import (
     MISSING,
-    NEW_VALUE,
     ROW_SHIFT,
     SECOND_SHIFT,
     Entries,
@@ -15,26 +14,14 @@ from ..lists import (
     row_of,
     take_second,
 )
+from .offers import Site
+from .tally import Tally
 
 _LONG_RUN = 16
 
 
-@step
-def mark_by_cut(entries: Entries, cut: int, branches: Entries) -> None:
-    for i in range(len(entries)):
-        branches[row_of(entries[i])] = i >= cut
-
-
-@step
-def mark_by_run(entries: Entries, branch_of_run: Ints, branches: Entries) -> None:
-    run = -1
-    for i in range(len(entries)):
-        run += entries[i] & NEW_VALUE
-        branches[row_of(entries[i])] = branch_of_run[at(run)]
-
-
-@step
-def halve_rows(rows: Entries, branches: Entries, moves: Entries, spare: Entries) -> int:
+@inlined
+def _move_rows(rows: Entries, branches: Entries, moves: Entries, spare: Entries) -> int:
     """Put the rows of branch 0 before those of branch 1, and note each row's move. Returns how many come first."""
     n_second = 0
     for i in range(len(rows)):
@@ -46,13 +33,22 @@ def halve_rows(rows: Entries, branches: Entries, moves: Entries, spare: Entries)
     return len(rows) - n_second
 
 
-@step
-def halve_weights(weights: Floats, moves: Entries, n_first: int, spare: Floats) -> None:
+@inlined
+def _move_weights(weights: Floats, moves: Entries, n_first: int, spare: Floats) -> None:
     for i in range(len(weights)):
         branch = signed(moves[i]) >> SECOND_SHIFT
         spare[at(row_of(moves[i] ^ branch << SECOND_SHIFT) + branch * n_first)] = weights[i]
     for i in range(len(weights)):
         weights[i] = spare[i]
+
+
+@step
+def halve_rows(site: Site, tally: Tally) -> int:
+    """Divide the rows by their branches, which are in `tally.slots`. Returns how many take the first."""
+    n_first = _move_rows(site.rows, tally.slots, site.moves, site.spare)
+    if not tally.unweighted:
+        _move_weights(site.weights, site.moves, n_first, tally.masses)
+    return n_first
 
 
 @step
