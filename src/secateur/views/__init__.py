@@ -1,0 +1,1 @@
+"""A model to look at: its picture, its plots and its report."""

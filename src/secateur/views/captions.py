@@ -1,0 +1,115 @@
+"""The words on a branch and in a node, for the picture and the report alike."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from ..data.schema import Schema
+from ..export.text import answer
+from ..export.wording import counted, label, number, percent, phrase
+from ..learning.model import TreeModel
+from ..pruning.validation import rows_behind
+from ..tree.conditions import Among, Condition
+
+Names = Mapping[str, str] | None
+_UPPER_TAIL = 0.975
+
+
+def renamed(model: TreeModel, names: Names) -> TreeModel:
+    """The model with display names for some columns, the target or classes. It is for showing, not for predicting."""
+    if not names:
+        return model
+    shown = {str(name): str(text) for name, text in names.items()}
+    classes = [] if model.classes is None else [str(name) for name in model.classes]
+    known = {*model.schema.names, model.target_name, *classes}
+    if unknown := [name for name in shown if name not in known]:
+        raise ValueError(f"names has {unknown[0]!r}, which is not a column, the target or a class of this model.")
+    columns = tuple(column._replace(name=shown.get(column.name, column.name)) for column in model.schema.columns)
+    return replace(
+        model,
+        schema=Schema(columns, model.schema.is_named),
+        target_name=shown.get(model.target_name, model.target_name),
+        classes=np.array([shown.get(name, name) for name in classes], object) if classes else None,
+    )
+
+
+def shortened(text: str, longest: int) -> str:
+    """Cut in the middle, since long names often differ only at one end."""
+    return text if len(text) <= longest else f"{text[: longest * 2 // 3]}…{text[-(longest // 3 - 1) :]}"
+
+
+def branch_text(condition: Condition, schema: Schema, max_levels: int) -> str:
+    """A test's condition without its column, which the node above it names."""
+    name = label(schema.columns[condition.column].name)
+    sign, _, value = phrase(condition, schema, max_levels).removeprefix(f"{name} ").partition(" ")
+    if isinstance(condition, Among):
+        return value if sign == "=" else value[1:-1]
+    return f"{ {'<=': '≤', '>=': '≥'}.get(sign, sign) } {value}"
+
+
+def _rows_per_weight(model: TreeModel) -> float:
+    root = model.tree.nodes[0]
+    total = float(root["weight"] if model.classes is None else model.class_counts[0].sum())
+    return rows_behind(total, int(root["n_rows"])) / total
+
+
+def interval(model: TreeModel, node: int) -> tuple[float, float] | None:
+    """At 95%: Wilson's for the share of a node's answer, or Student's for its mean. None with too few rows."""
+    record, answer = model.tree.nodes[node], model.tree.answers[node]
+    if model.classes is None:
+        n = record["weight"] * _rows_per_weight(model)
+        if min(n, record["n_rows"]) < 2:
+            return None
+        half = stdtrit(n - 1, _UPPER_TAIL) * math.sqrt(record["risk"] / record["weight"] / (n - 1))
+        return float(answer - half), float(answer + half)
+    counts = model.class_counts[node]
+    if not counts.any():
+        return None
+    n, share, z = counts.sum() * _rows_per_weight(model), counts[answer] / counts.sum(), ndtri(_UPPER_TAIL)
+    centre, half = share + z * z / (2 * n), z * math.sqrt(share * (1 - share) / n + (z / (2 * n)) ** 2)
+    return max(float((centre - half) / (1 + z * z / n)), 0), min(float((centre + half) / (1 + z * z / n)), 1)
+
+
+def certainty(model: TreeModel, node: int) -> str:
+    """`96.7% (92–99%)` for a class, or `(3,650 to 3,790)` for a mean. The ends are rounded outwards."""
+    ends = interval(model, node)
+    if ends is None:
+        return ""
+    if model.classes is None:
+        return f"({quantity(model, ends[0], math.floor)} to {quantity(model, ends[1], math.ceil)})"
+    counts = model.class_counts[node]
+    share = float(counts[model.tree.answers[node]] / counts.sum())
+    scale = 100 if ends[1] - ends[0] > 0.03 else 1000
+    low, high = math.floor(ends[0] * scale + 1e-9), math.ceil(ends[1] * scale - 1e-9)
+    return f"{percent(share)} ({low * 100 / scale:g}–{high * 100 / scale:g}%)"
+
+
+def quantity(model: TreeModel, value: float, rounding: Callable[[float], int] = round) -> str:
+    """A value of a regression's target, to three digits of the target's spread, or of the value if that is smaller."""
+    root = model.tree.nodes[0]
+    spread = math.sqrt(root["risk"] / root["weight"])
+    if not 1e-6 < spread < 1e12:
+        return number(value, 6 if spread else 15)
+    scale = min(spread, abs(value)) if abs(value) > spread * 1e-9 else spread
+    decimals = max(0, 2 - math.floor(math.log10(scale)))
+    return f"{rounding(value * 10**decimals) / 10**decimals:,.{decimals}f}".replace("-", "−")
+
+
+def short_answer(model: TreeModel, node: int) -> str:
+    return quantity(model, model.tree.answers[node]) if model.classes is None else answer(model, node)
+
+
+def certainty_note(model: TreeModel) -> list[str]:
+    """What a node's figures mean."""
+    what = "the mean" if model.classes is None else "the share of the answer"
+    notes = [f"Each leaf gives {what} and its 95% confidence interval, on the training rows."]
+    if model.is_reweighted:
+        notes.append("Counts and shares are the table's own; answers follow the class weights or priors.")
+    if model.tree.outcome.loss.size:
+        notes.append("The answer is the class of least expected loss, which need not be the commonest.")
+    if model.has_row_weights:
+        notes.append(f"In the intervals, a weight of 1 counts as {counted(_rows_per_weight(model), 'row')}.")
+    return notes
