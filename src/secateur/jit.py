@@ -6,17 +6,21 @@ would otherwise cost more than the work itself at a small node.
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_UNREADABLE = OSError, EOFError, UnpicklingError
 _SHARED_SOURCES = ("jit.py", "arrays.py", "tree/*.py", "growing/**/*.py")
 
 
@@ -28,15 +32,30 @@ def _fingerprint(folder: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
+class _Cache(FunctionCache):
+    """Numba's cache, made unable to break a fit."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(*_UNREADABLE):
+            found = super().load_overload(signature, context)  # type: ignore[no-untyped-call]
+            # Two processes that compile for different types at once can each take the same file name.
+            return found if found and found.signature.args == signature else None
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(*_UNREADABLE):  # such as a full disk
+            super().save_overload(signature, compiled)  # type: ignore[no-untyped-call]
+
+
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     # Numba checks only the kernel's own file for changes, so it would run stale code after a callee changed.
     # It names cache files after the function, so a name that depends on every source cannot go stale.
     function.__qualname__ += f"_{_fingerprint(Path(function.__code__.co_filename).parent)}"
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:  # there is no folder to write to
-        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # there is no folder to write to
+        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
+    return cast(F, compiled)
 
 
 def step(function: F) -> F:

@@ -58,13 +58,13 @@ def row_errors(model: Predictor, X: Any, y: Any) -> Floats:
     truth, answers = parse_target(y, len(y)), model.predict(X)
     if model.classes is None:
         return (as_numbers(truth) - answers) ** 2  # type: ignore[no-any-return]
-    return 1.0 * (class_positions(truth, model.classes) != np.searchsorted(model.classes, answers))
+    return np.where(class_positions(truth, model.classes) == np.searchsorted(model.classes, answers), 0.0, 1.0)
 
 
 def commonest_answer_errors(dataset: Dataset) -> Floats:
     target, weights = _target(dataset), weights_of(dataset)
     if dataset.task == "regression":
-        return (target - np.average(target, weights=weights)) ** 2  # type: ignore[no-any-return]
+        return (target - np.average(target, weights=weights)) ** 2
     return 1.0 * (target != np.bincount(target.astype(np.intp), weights).argmax())  # type: ignore[no-any-return]
 
 

@@ -1,10 +1,8 @@
 """Turns the bytes of a text file into UTF-8."""
 
 import codecs
-import io
 import math
 import re
-from itertools import islice
 
 from .notes import Notes, quote
 
@@ -16,22 +14,20 @@ _ENCODINGS = {
     "cp950": "traditional Chinese (Big5)",
     "cp1252": "Western European (Windows-1252)",
 }
-_SAMPLE_LINES = 500
 _WORD = re.compile(r'[^,;|\t\r\n"]{0,15}[^\x00-\x7f][^,;|\t\r\n"]{0,15}')
 
 
 def to_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
     """`data` in UTF-8. Bytes that are taken for UTF-8 already are checked only when they are split."""
-    if encoding is None and (sample := _telling_part(data)):
-        encoding = _detect(sample, notes)
+    encoding = encoding or ("utf-8" if data.isascii() else _detect(data, notes))
     try:
-        if encoding is None or codecs.lookup(encoding).name == "utf-8":
+        if codecs.lookup(encoding).name == "utf-8":
             return data
         return data.decode(encoding).encode()
     except LookupError:
         raise ValueError(f"--encoding takes a name such as utf-8, gbk or big5, not {encoding!r}.") from None
     except UnicodeError:
-        raise undecodable(data, str(encoding)) from None
+        raise undecodable(data, encoding) from None
 
 
 def undecodable(data: bytes, encoding: str) -> ValueError:
@@ -46,21 +42,12 @@ def undecodable(data: bytes, encoding: str) -> ValueError:
     )
 
 
-def _telling_part(data: bytes) -> bytes:
-    """The detector looks at a few stretches of its input, and learns nothing from the ones in ASCII."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data
-    if data.isascii():
-        return b""
-    return b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), _SAMPLE_LINES))
-
-
-def _detect(sample: bytes, notes: Notes) -> str:
+def _detect(data: bytes, notes: Notes) -> str:
     from charset_normalizer import from_bytes
 
     # Symbols and accents in short cells look like noise to the detector, so it may not reject an encoding for noise,
     # nor rank one above UTF-8, which text in other encodings hardly ever fits.
-    matches = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False, steps=32)
     match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if match is None:
         raise ValueError(
