@@ -1,7 +1,41 @@
 """The worked solution."""
 
+from collections.abc import Iterator
+from typing import Any
+
+from sklearn.base import clone
+
+from ..steps import Steps, work_out
 from .core import TreeCore
 
 
 class Working(TreeCore):
-    pass
+    cv: Any
+
+    def steps(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        X_val: Any = None,
+        y_val: Any = None,
+        depth: int | None = None,
+        full: bool = False,
+    ) -> Steps:
+        """The working of `fit` on these arguments: each node's candidates, why each leaf stops, each pruning step.
+
+        The estimator need not be fitted, and is not changed. The result prints as text, shows as HTML in a notebook,
+        and has `to_markdown()` and `to_html()`.
+
+        Parameters
+        ----------
+        depth : int, optional
+            Show the nodes down to this depth. By default, as many levels as fit in 40 nodes. The tree is the same.
+        full : bool
+            Shorten no list, and show every level unless `depth` is given.
+        """
+        if isinstance(self.cv, Iterator):
+            raise ValueError("cv is a generator, which steps would use up. Make a list of it.")
+        twin: Working = clone(self)  # a random generator among the parameters must not be advanced
+        return work_out(twin._job(X, y, sample_weight, X_val, y_val), depth, full)

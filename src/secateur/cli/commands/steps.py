@@ -1,0 +1,76 @@
+from typing import Annotated, Literal
+
+from ..options import WHOLE, Classes, Columns, DataPath, Growing, Output, Pruning, Reading
+
+_FORMATS = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
+
+
+def steps(
+    data: DataPath,
+    /,
+    *,
+    columns: Columns | None = None,
+    growing: Growing | None = None,
+    pruning: Pruning | None = None,
+    classes: Classes | None = None,
+    reading: Reading | None = None,
+    output: Output = None,
+    to: Literal["text", "markdown", "html"] | None = None,
+    depth: Annotated[int | None, WHOLE] = None,
+    full: bool = False,
+) -> None:
+    """Show the working of fit: each node's scores, and each pruning step.
+
+    Parameters
+    ----------
+    data
+        A CSV, Excel or Parquet file, - for standard input, or example:loan.
+    output
+        Write to this .txt, .md or .html file.
+    to
+        The format. Default: that of the output file, or text.
+    depth
+        Show the nodes down to this depth; the tree is the same. Default: as many levels as fit in 40 nodes.
+    full
+        Shorten no list, and show every level unless --depth is given.
+    """
+    from ...files import replacing
+    from ...learning.fitting import Job
+    from ...steps import Steps, work_out
+    from .. import paths
+    from ..dataset import read_dataset
+    from ..fitting import settings_for
+    from ..screen import Screen
+    from ..terminal import notice, working
+
+    pruning = pruning or Pruning()
+    paths.check_output(output, data, pruning.validation)
+    form = to or ("text" if output is None else _FORMATS.get(output.suffix.lower()))
+    if form is None:
+        raise ValueError(
+            f"--output {output} does not end in .txt, .md or .html. Rename it, or name a format with --to."
+        )
+    dataset = read_dataset(data, columns or Columns(), reading or Reading(), pruning.validation)
+    settings = settings_for(dataset, growing or Growing(), pruning, classes or Classes())
+    with working("Growing") as progress:
+        job = Job.of(settings, dataset.X, dataset.y, dataset.weights, dataset.X_val, dataset.y_val, progress)
+        solution = work_out(job, depth, full, _notes(dataset.notes, dataset.left_out))
+    text = {"markdown": Steps.to_markdown, "html": Steps.to_html}.get(form, "{}\n".format)(solution)
+    if output is None:
+        print(Screen().plain(text), end="")
+        return
+    with replacing(output) as file:
+        file.write(text.encode(errors="backslashreplace"))
+    notice(f"Wrote the steps to {output}.")
+
+
+def _notes(reading: list[str], left_out: dict[str, str]) -> list[str]:
+    from ...export.wording import label
+    from ..screen import some
+
+    notes = list(map(label, reading))
+    if any(note.startswith("Dropped") for note in reading):
+        notes.append("A dropped row has no number.")
+    if left_out:
+        notes.append(f"Columns left out: {some(left_out, len(left_out), 20)}.")
+    return notes

@@ -1,0 +1,6 @@
+"""The worked solution: how a tree is grown and pruned, node by node, in numbers that the fitting code gives."""
+
+from .formats import Steps
+from .solution import work_out
+
+__all__ = ["Steps", "work_out"]
