@@ -31,7 +31,7 @@ class Working(TreeCore):
         Parameters
         ----------
         depth : int, optional
-            Show the nodes down to this depth. By default, as many levels as fit in 40 nodes. The tree is the same.
+            Show the nodes down to this depth; the tree is the same. By default only a large tree is cut short.
         full : bool
             Shorten no list, and show every level unless `depth` is given.
         """

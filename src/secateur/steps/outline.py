@@ -19,6 +19,7 @@ from .document import fraction, listed
 from .trials import Rows
 
 MOST_NODES = 40
+"""A tree of this size is shown whole, and a larger one down to the last level that fits in half as many."""
 _MOST_IN_A_LIST = 20
 _MOST_LEVELS = 6
 
@@ -56,7 +57,7 @@ class Outline:
         depths = self.tree.depths
         if self.asked_depth is not None:
             return min(self.asked_depth, int(depths[-1]))
-        return int(depths[-1] if self.full or len(depths) <= MOST_NODES else depths[MOST_NODES] - 1)
+        return int(depths[-1] if self.full or len(depths) <= MOST_NODES else depths[MOST_NODES // 2] - 1)
 
     @cached_property
     def n_shown(self) -> int:

@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated, Literal
 
 from ..options import WHOLE, Classes, Columns, DataPath, Growing, Output, Pruning, Reading
@@ -30,7 +31,7 @@ def steps(
     to
         The format. Default: that of the output file, or text.
     depth
-        Show the nodes down to this depth; the tree is the same. Default: as many levels as fit in 40 nodes.
+        Show the nodes down to this depth; the tree is the same. Default: all of a small tree, or a large one's top.
     full
         Shorten no list, and show every level unless --depth is given.
     """
@@ -56,12 +57,14 @@ def steps(
         job = Job.of(settings, dataset.X, dataset.y, dataset.weights, dataset.X_val, dataset.y_val, progress)
         solution = work_out(job, depth, full, _notes(dataset.notes, dataset.left_out))
     text = {"markdown": Steps.to_markdown, "html": Steps.to_html}.get(form, "{}\n".format)(solution)
-    if output is None:
+    if output is not None:
+        with replacing(output) as file:
+            file.write(text.encode())
+        notice(f"Wrote the steps to {output}.")
+    elif form == "text":
         print(Screen().plain(text), end="")
-        return
-    with replacing(output) as file:
-        file.write(text.encode(errors="backslashreplace"))
-    notice(f"Wrote the steps to {output}.")
+    else:  # a document is UTF-8, whatever the terminal is
+        sys.stdout.buffer.write(text.encode())
 
 
 def _notes(reading: list[str], left_out: dict[str, str]) -> list[str]:
