@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from ..data.schema import Schema
+from ..data.parsing import Kind
+from ..data.schema import Column, Schema
 from ..export.text import answer
 from ..export.wording import counted, label, number, percent, phrase
 from ..learning.model import TreeModel
@@ -48,6 +49,17 @@ def branch_text(condition: Condition, schema: Schema, max_levels: int) -> str:
     if isinstance(condition, Among):
         return value if sign == "=" else value[1:-1]
     return f"{ {'<=': '≤', '>=': '≥'}.get(sign, sign) } {value}"
+
+
+def value_text(code: float, column: Column) -> str:
+    """One value of a column, from the model's code for it."""
+    if math.isnan(code):
+        return "missing"
+    if column.levels:
+        return label(column.levels[int(code)])
+    if column.kind is Kind.DATE:
+        return str(np.datetime64(int(code), "us").astype("datetime64[s]")).removesuffix("T00:00:00").replace("T", " ")
+    return number(code)
 
 
 def _rows_per_weight(model: TreeModel) -> float:

@@ -19,11 +19,10 @@ class Cover(NamedTuple):
     """Font files that between them have all the other letters."""
     lacking: str
 
-    @property
-    def complaint(self) -> str:
+    def complaint(self, way_out: str) -> str:
         return (
             f"No installed font has the letters {self.lacking[:8]!r}, so they would be drawn as empty boxes. Install "
-            "one that has (on Debian or Ubuntu: apt install fonts-noto-core fonts-noto-cjk), or save as SVG."
+            f"one that has (on Debian or Ubuntu: apt install fonts-noto-core fonts-noto-cjk), or {way_out}."
         )
 
 

@@ -32,7 +32,7 @@ def render(
     if format == "dot":
         return source.encode()
     if format != "svg" and (found := fonts.cover(html.unescape(re.sub("<[^<>]*>", "", source)))).lacking:
-        raise ValueError(found.complaint)
+        raise ValueError(found.complaint("save as SVG"))
 
     from pygraphviz import AGraph
 
