@@ -1,10 +1,14 @@
 """A fitted tree as pictures and pages. Each view is imported when it is first used, as its libraries are slow to."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ..files import FilePath
 from .core import TreeCore
+from .inputs import checked_table, checked_target
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Viewing(TreeCore):
@@ -34,6 +38,61 @@ class Viewing(TreeCore):
         from ..views.picture import draw
 
         draw(self._model, path, max_depth=max_depth, names=names)
+
+    def plot_cp(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot the validated error against the tree's size, and mark the minimum and the choice within 1 SE."""
+        from ..views.plots.charts import plot_cp
+
+        return plot_cp(self._model, ax)
+
+    def plot_importance(
+        self, ax: "Axes | None" = None, *, top: int = 20, names: Mapping[str, str] | None = None
+    ) -> "Axes":
+        """Plot the `top` largest of `feature_importances_`. `names` is as in `draw`."""
+        from ..views.plots.charts import plot_importance
+
+        return plot_importance(self._model, ax, top, names)
+
+    def plot_regions(
+        self,
+        X: Any,
+        y: Any,
+        features: Sequence[str | int] | None = None,
+        ax: "Axes | None" = None,
+        *,
+        names: Mapping[str, str] | None = None,
+    ) -> "Axes":
+        """Plot the tree's answers over two columns, with the rows on top. `names` is as in `draw`.
+
+        `features` gives two names or positions; by default, the most important that the tree tests. Where it tests
+        another column, the branches are averaged by their training rows, and the plot says so.
+        """
+        from ..views.plots.regions import plot_regions
+
+        return plot_regions(self._model, self._rows(X), checked_target(y), features, ax, names)
+
+    def report(
+        self,
+        path: FilePath,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        X_val: Any = None,
+        y_val: Any = None,
+        names: Mapping[str, str] | None = None,
+    ) -> None:
+        """Write one HTML page, which works offline, with a slider over the pruning sequence. It holds no raw rows.
+
+        Pass what `fit` was given. The tree is then fitted again for each fold, to score rows that it has not seen.
+        Other rows, such as a test set, are scored by the tree as it is. `names` is as in `draw`.
+        """
+        from ..views.report.tree_page import write_report
+
+        X_val = None if X_val is None else checked_table(X_val)
+        y_val = None if y_val is None else checked_target(y_val)
+        X, y = self._rows(X), checked_target(y)
+        write_report(self._model, path, X, y, sample_weight, X_val=X_val, y_val=y_val, names=names)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         if "model_" not in vars(self):

@@ -1,0 +1,1 @@
+"""The HTML report. Python spells every figure; the script in `assets/` only arranges them."""

@@ -1,0 +1,70 @@
+"""A tree as the page's script takes it: a list for each field, with an item a node."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...export.text import answer, size, summary
+from ...export.wording import percent, phrase
+from ...learning.model import TreeModel
+from ...tree.conditions import condition, condition_into, paths
+from ..captions import branch_text, certainty, short_answer, shortened
+from ..colours import Palette, shades
+
+_LEVELS_ON_A_BRANCH, _LEVELS_IN_A_RULE, _LONGEST_TEXT = 4, 12, 300
+N_SHADES = 9
+
+
+def colours_of(model: TreeModel) -> list[str]:
+    return shades(np.linspace(0, 1, N_SHADES)) if model.classes is None else Palette.of(model).colours
+
+
+def range_of(model: TreeModel) -> tuple[float, float]:
+    """The means that the lightest and darkest shades stand for."""
+    means = model.tree.answers
+    return (float(means.min()), float(means.max())) if len(means) > 1 else (float(means[0]), float(means[0]))
+
+
+def node_fields(model: TreeModel, means: tuple[float, float]) -> dict[str, list[Any]]:
+    tree, schema, nodes = model.tree, model.schema, range(len(model.tree.nodes))
+    branches, merged = [""] * len(nodes), [""] * len(nodes)
+    for node, conditions in paths(tree):
+        if node:
+            test = condition_into(tree, node)
+            own = next(each for each in conditions if each.column == test.column)
+            branches[node] = shortened(branch_text(test, schema, _LEVELS_ON_A_BRANCH), _LONGEST_TEXT)
+            merged[node] = shortened(phrase(own, schema, _LEVELS_IN_A_RULE), _LONGEST_TEXT)
+    columns = np.full(len(nodes), -1)
+    columns[~tree.is_leaf] = tree.splits["column"][tree.nodes["first_split"][~tree.is_leaf]]
+    if model.classes is None:
+        places = (tree.answers - means[0]) / (means[1] - means[0] or 1)
+        colours, bars, weights = np.round(places.clip(0, 1) * (N_SHADES - 1)).astype(int), [], tree.nodes["weight"]
+    else:
+        palette, weights = Palette.of(model), model.class_counts.sum(axis=1)
+        colours = palette.of_class[tree.answers]
+        bars = [
+            np.ceil(100 * palette.totals(row) / (row.sum() or 1)).astype(int).tolist() for row in model.class_counts
+        ]
+    return {
+        "parent": tree.parents.tolist(),
+        "column": columns.tolist(),
+        "branch": branches,
+        "merged": merged,
+        "share": [percent(share) if share else "" for share in tree.nodes["share"].tolist()],
+        "weight": [float(f"{weight:.5g}") for weight in weights.tolist()],
+        "colour": colours.tolist(),
+        "bar": bars,
+        "answer": [answer(model, node) for node in nodes],
+        "shortAnswer": [short_answer(model, node) for node in nodes] if model.classes is None else [],
+        "size": [size(model, node) for node in nodes],
+        "summary": [summary(model, node) for node in nodes],
+        "certainty": [certainty(model, node) for node in nodes],
+        "surrogates": [list(_surrogates(model, node)) for node in nodes],
+    }
+
+
+def _surrogates(model: TreeModel, node: int) -> Iterator[tuple[str, str]]:
+    for split in model.tree.splits_of(node)[1:]:
+        text = phrase(condition(model.tree, split, 0), model.schema, _LEVELS_ON_A_BRANCH)
+        yield shortened(text, _LONGEST_TEXT), percent(float(split["agreement"]))
