@@ -15,9 +15,11 @@ from secateur.growing import grower
 from tests.tables import mixed_table
 
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+pytestmark = pytest.mark.filterwarnings("ignore:cv has no effect")
 TREES = [
     CARTRegressor(),
     CARTClassifier(),
+    CARTClassifier(cp=0.02),
     CARTClassifier(criterion="entropy", categorical_split="one-vs-rest", pruning="error-based"),
     C45Classifier(),
     C45Classifier(pruning="cost-complexity"),

@@ -1,13 +1,12 @@
 """Threads for kernels, which release the GIL.
 
-A pool lives only as long as one job, so forking is safe. Kernel calls are kept short and a flag is checked
-between them, so Ctrl-C is too.
+A pool lives only as long as one job, so forking is safe. Kernel calls are kept short and failures are
+looked for between them, so Ctrl-C is too.
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from threading import Event
 from typing import TypeVar
 
 import numba
@@ -28,13 +27,13 @@ def thread_count(n_jobs: int | None, n_cells: int) -> int:
 
 @dataclass(frozen=True)
 class Workers:
-    """A number of threads, and the flag that stops them and those nested in them."""
+    """A number of threads, which stop, with those nested in them, at the first failure of any."""
 
     count: int = 1
-    cancelled: Event = field(default_factory=Event)
+    failures: list[BaseException] = field(default_factory=list)
 
     def limited_to(self, count: int) -> "Workers":
-        return Workers(max(1, min(count, self.count)), self.cancelled)
+        return Workers(max(1, min(count, self.count)), self.failures)
 
     def run(self, function: Callable[[Task], Result], tasks: list[Task]) -> Iterator[Result]:
         """Empty `tasks` from its end, yielding results as they come. The caller may add tasks meanwhile."""
@@ -51,11 +50,11 @@ class Workers:
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in finished:
                     yield future.result()
-        except BaseException:
-            self.cancelled.set()
+        except BaseException as failure:
+            self.failures.append(failure)
             raise
         finally:
-            pool.shutdown(wait=not self.cancelled.is_set())
+            pool.shutdown(wait=not self.failures)
 
     def map(self, function: Callable[[Task], Result], tasks: list[Task]) -> list[Result]:
         """The results in the order of `tasks`, which are also started in that order."""
@@ -63,6 +62,6 @@ class Workers:
         return [results[i] for i in range(len(tasks))]
 
     def _next(self, tasks: list[Task]) -> Task:
-        if self.cancelled.is_set():
-            raise CancelledError
+        if self.failures:
+            raise self.failures[0]
         return tasks.pop()

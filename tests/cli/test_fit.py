@@ -140,3 +140,9 @@ def test_a_mistake_gets_one_line(cli, command, message):
     status, out, err = cli(command)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert message in err
+
+
+def test_another_pruner_is_cross_validated_by_refitting_even_with_a_class_of_one_row(cli):
+    Path("rare.csv").write_text("x,y\n" + "1,a\n2,b\n" * 20 + "3,rare\n")
+    printed = json.loads(cli("fit rare.csv --target y --algorithm c45 --class-weight rare=5 --json").out)
+    assert printed["validation"]["error"] == pytest.approx(1 / 41)

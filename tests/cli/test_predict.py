@@ -42,3 +42,10 @@ def test_a_failure_leaves_the_old_output(cli):
     status, _, err = cli("predict model.json short.csv --output answers.csv")
     assert (status, Path("answers.csv").read_text()) == (2, "old")
     assert "lacks 'island'" in err
+
+
+def test_durations_in_parquet_can_be_scored(cli):
+    stays = pl.Series([1000, 9000] * 10).cast(pl.Duration("ms"))
+    pl.DataFrame({"stay": stays, "y": ["short", "long"] * 10}).write_parquet("stays.parquet")
+    assert "stay < 5 s" in cli("fit stays.parquet --target y --validation stays.parquet --output model.json").out
+    assert cli("predict model.json stays.parquet").out.split()[1:3] == ["short", "long"]

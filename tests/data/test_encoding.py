@@ -123,3 +123,35 @@ def test_labels_come_back_as_they_were_given(y):
 def test_bad_input_is_named(estimator, X, y, weights, message):
     with pytest.raises(ValueError, match=message):
         estimator().fit(X, y, sample_weight=weights)
+
+
+def test_one_odd_cell_does_not_hide_the_other_codes():
+    model = grown(categorical_features=[0]).fit(pd.DataFrame({"code": [1, 2, 3, 3]}), list("abcc"))
+    assert list(model.predict(pd.DataFrame({"code": [1.0, 2.0, "x"]}))) == list("abc")
+
+
+def test_codes_that_were_read_as_numbers_find_their_text_or_are_refused():
+    new = pd.DataFrame({"site": [2, 1]})
+    assert list(grown().fit(pd.DataFrame({"site": ["01", "02", "X", "X"]}), list("abcc")).predict(new)) == ["b", "a"]
+    with pytest.raises(ValueError, match="no longer be told apart"):
+        grown().fit(pd.DataFrame({"site": ["01", "1"]}), list("ab")).predict(new)
+    with pytest.raises(ValueError, match="Give them as text"):
+        grown(categorical_features=[0]).fit(pd.DataFrame({"site": [10**17 + 1, 10**17 + 2]}), list("ab"))
+
+
+def test_dates_match_however_they_are_held():
+    days = pd.to_datetime(["2020-01-01", "2021-01-01"])
+    assert list(grown().fit(pd.DataFrame({"d": pd.Categorical(days)}), [0, 1]).predict(pd.DataFrame({"d": days}))) == [
+        0,
+        1,
+    ]
+    model = grown().fit(pd.DataFrame({"d": ["2020-01-01", "2021-01-01"]}), [0, 1])
+    assert list(model.predict(pd.DataFrame({"d": ["2020-02-02", "2020-12-12"]}))) == [0, 1]
+    with pytest.raises(ValueError, match=r"held dates.*'20210101'"):
+        model.predict(pd.DataFrame({"d": ["2020-01-01", "20210101"]}))
+
+
+def test_arrays_of_text_and_masked_arrays_keep_their_numbers():
+    assert grown().fit(np.array([[1.5, "a"], [2.5, "a"]]), [0, 1]).nodes()["test"][1] == "x0 < 2"
+    masked = np.ma.masked_equal([[1], [1], [3], [-99]], -99)
+    assert grown().fit(masked, [0, 0, 1, 1]).nodes()["test"].tolist() == ["", "x0 < 2", "x0 >= 2"]

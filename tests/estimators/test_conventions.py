@@ -81,3 +81,9 @@ def test_priors_set_the_probabilities_and_losses_the_answer():
     model = CARTClassifier(priors=[0.8, 0.2], loss_matrix=[[0, 1], [5, 0]]).fit(np.zeros((4, 1)), list("abbb"))
     assert model.predict_proba([[0]])[0] == pytest.approx([0.8, 0.2])
     assert model.predict([[0]]) == ["b"]
+
+
+@pytest.mark.parametrize("unused", [{"cv": 3}, {"validation_fraction": 0.5}])
+def test_a_parameter_that_has_no_effect_is_pointed_out(unused):
+    with pytest.warns(UserWarning, match=f"{next(iter(unused))} has no effect"):
+        C45Classifier(**unused).fit(*mixed_table(0))

@@ -90,3 +90,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         file.write(b"half")
         raise KeyboardInterrupt
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_weights_far_apart_still_give_a_file_that_loads(tmp_path):
+    CARTClassifier(pruning=None).fit([[0], [0]], [0, 1], [0.1, 1e-18]).save(tmp_path / "model.json")
+    assert secateur.load(tmp_path / "model.json").predict([[0]]) == [0]

@@ -20,6 +20,16 @@ def test_threads_and_the_size_of_fragments_change_nothing(monkeypatch):
     assert len(saved) == 1
 
 
+@pytest.mark.parametrize("cp", [0.02, 0.003])
+@pytest.mark.parametrize("n_classes", [0, 2])
+def test_a_node_that_cp_has_written_off_stays_a_leaf_across_fragments(monkeypatch, cp, n_classes):
+    X, y = mixed_table(3, 2000, n_classes, missing=0.05)
+    model = (CARTClassifier if n_classes else CARTRegressor)(cp=cp, cv=3, n_jobs=1)
+    whole = model.fit(X, y).cp_table_.to_dict()
+    monkeypatch.setattr(grower, "_CELLS_A_CALL", 1)
+    assert model.fit(X, y).cp_table_.to_dict() == whole
+
+
 @pytest.mark.parametrize("n_leaves", [2, 7, 60])
 def test_best_first_growth_is_scikit_learns(n_leaves):
     X, y = make_regression(20_000, 4, noise=5, random_state=0)

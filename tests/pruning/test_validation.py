@@ -99,3 +99,21 @@ def test_tables_with_fewer_rows_than_folds(n_rows):
     model = CARTRegressor().fit(np.arange(n_rows)[:, None], np.arange(n_rows))
     assert ("xerror" in model.cp_table_) == (n_rows > 1)
     assert np.isfinite(model.predict([[0]])).all()
+
+
+def test_priors_hold_for_validation_rows_whatever_their_own_shares():
+    X, y = np.zeros((100, 1)), np.arange(100) < 10
+    model = CARTClassifier(priors=[0.4, 0.6]).fit(X, y, X_val=X[:20], y_val=y[:20])
+    assert model.cp_table_["xerror"] == pytest.approx([1])
+
+
+def test_neither_class_weights_nor_weights_that_are_shares_count_as_rows():
+    X, y = mixed_table(1, 400, 5)
+    y = y == 0
+    by_weight, by_priors = (
+        CARTClassifier(max_depth=1, **setting).fit(X, y).cp_table_
+        for setting in ({"class_weight": "balanced"}, {"priors": [0.5, 0.5]})
+    )
+    assert by_weight["xstd"] == pytest.approx(by_priors["xstd"])
+    plain, shares = (CARTClassifier().fit(X, y, sample_weight=w).cp_table_ for w in (None, np.full(400, 1 / 400)))
+    assert shares["xstd"] == pytest.approx(plain["xstd"])

@@ -138,7 +138,13 @@ def _as_weights(weights: pl.Series) -> pl.Series:
 
 
 def _kind_of(dtype: pl.DataType) -> Kind:
-    return "number" if dtype.is_numeric() else "date" if dtype in (pl.Date, pl.Datetime) else "category"
+    return (
+        "number"
+        if dtype.is_numeric() or dtype in (pl.Duration, pl.Time)
+        else "date"
+        if dtype in (pl.Date, pl.Datetime)
+        else "category"
+    )
 
 
 def _with_validation(dataset: Dataset, training: pl.DataFrame, path: str, reading: Reading) -> Dataset:

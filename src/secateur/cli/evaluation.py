@@ -79,8 +79,13 @@ def cross_validate(
 ) -> Score | None:
     """None if there are too few rows to hold any out."""
     errors, weights, n_done = np.zeros(len(dataset.y)), weights_of(dataset), 0
+    labels = None if dataset.task == "regression" else _target(dataset)
     for training, held_out in outer_folds(dataset, n_folds, seed):
-        errors[held_out] = row_errors(fit(dataset.take(training)), dataset.X[held_out], dataset.y[held_out])
+        # A class that the fold lacks cannot be got right, but the class options expect it: so it is lent to the fit.
+        lent = held_out[:0] if labels is None else held_out[~np.isin(labels[held_out], labels[training])]
+        model = fit(dataset.take(np.union1d(training, lent)))
+        errors[held_out] = row_errors(model, dataset.X[held_out], dataset.y[held_out])
+        errors[lent] = 1
         n_done += 1
         progress(1 / n_folds)
     baseline = float(np.average(commonest_answer_errors(dataset), weights=weights))

@@ -1,6 +1,7 @@
 """One column of any table library, as numbers or as codes into a list of levels."""
 
 import datetime as dt
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -95,6 +96,9 @@ def _parse_array(column: NDArray[Any], name: str, may_mix: bool) -> Parsed:
         return Parsed(Kind.DATE, (column.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "us"))
     if column.dtype.kind == "m":
         return Parsed(Kind.NUMBER, column / np.timedelta64(1, "s"), unit="s")
+    if column.dtype.kind == "U" and not may_mix:  # NumPy makes text of the numbers in rows that also hold text
+        with suppress(ValueError):
+            return Parsed(Kind.NUMBER, column.astype(np.float64))
     cells, seen = column.tolist(), dict[Any, int]()
     try:
         codes = [seen.setdefault(cell, len(seen)) for cell in cells]
@@ -120,8 +124,9 @@ def _parse_distinct(distinct: list[Any], codes: NDArray[Any], name: str, may_mix
         )
     if not may_mix and len(types) > 1:
         _refuse_text_among_numbers(present, name)
-    spell = str if len(types) > 1 else plain
-    labels = cells if types == {str} else [None if cell is None else spell(cell) for cell in cells]
+    labels = cells if types == {str} else [None if cell is None else plain(cell) for cell in cells]
+    if len(types) > 1:
+        labels = [None if label is None else str(label) for label in labels]
     levels = sorted({label for label in labels if label is not None})
     position: dict[Level | None, float] = {level: float(i) for i, level in enumerate(levels)}
     lookup = np.array([position.get(label, np.nan) for label in labels])
@@ -165,6 +170,10 @@ def plain(level: Any) -> Level:
         level = level.item()
     if isinstance(level, float) and level.is_integer():
         return int(level)
+    if isinstance(level, dt.date | np.datetime64):
+        return str(np.datetime_as_string(np.datetime64(_in_utc(level), "us"), "auto"))
+    if isinstance(level, float) and not math.isfinite(level):
+        return str(level)
     return level if type(level) in (str, int, float, bool) else str(level)
 
 
@@ -176,7 +185,9 @@ def as_category(parsed: Parsed) -> Parsed:
     distinct = np.unique(parsed.values[~missing])
     codes = np.where(missing, np.nan, np.searchsorted(distinct, parsed.values))
     if parsed.kind == Kind.DATE:
-        return Parsed(Kind.CATEGORY, codes, np.datetime_as_string(distinct.astype("datetime64[us]"), "auto").tolist())
+        return Parsed(Kind.CATEGORY, codes, [plain(day) for day in distinct.astype("datetime64[us]")])
+    if (np.abs(distinct[np.isfinite(distinct)]) > 2**53).any():
+        raise ValueError(f"Codes as large as {distinct[-1]:.0f} cannot be told apart as numbers. Give them as text.")
     return Parsed(Kind.CATEGORY, codes, [plain(level) for level in distinct.tolist()])
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -137,15 +138,19 @@ def _recode(parsed: Parsed, column: Column) -> Floats:
     if column.kind in (Kind.CATEGORY, Kind.ORDERED):
         unseen = UNSEEN if column.kind is Kind.CATEGORY else np.nan  # a new level has no place in an order
         return match_levels(as_category(parsed), column.levels, unseen, column.spellings)
-    if parsed.kind is column.kind or np.isnan(parsed.values).all():
-        return parsed.values
-    try:  # numbers or ISO dates that were typed as text
-        if not parsed.levels:
-            raise ValueError(f"it holds {parsed.kind}s")
-        typed = np.array(parsed.levels, np.float64 if column.kind is Kind.NUMBER else "datetime64[us]")
-    except ValueError as error:
-        raise ValueError(f"Column {column.name!r} held {column.kind}s in training, but here {error}.") from None
-    return translate(parsed.values, parse(typed, column.name).values)
+    typed = with_dates(parsed._replace(is_text=True)) if column.kind is Kind.DATE else parsed
+    if typed.kind is column.kind or np.isnan(typed.values).all():
+        return typed.values
+    if column.kind is Kind.NUMBER and parsed.levels:
+        with suppress(ValueError):  # unless they are numbers that were typed as text
+            return translate(parsed.values, np.array(parsed.levels, np.float64))
+    odd = next((level for level in parsed.levels if not _looks_like(level, column.kind)), None)
+    held = f"{parsed.kind}s" if odd is None else f"the text {odd!r}"
+    raise ValueError(f"Column {column.name!r} held {column.kind}s in training, but here it holds {held}.")
+
+
+def _looks_like(level: Level, kind: Kind) -> bool:
+    return with_dates(parse(np.array([str(level)]), "")).kind is kind
 
 
 def match_levels(

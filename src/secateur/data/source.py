@@ -17,7 +17,9 @@ def is_frame(X: Any) -> bool:
 
 
 def as_array(values: Any) -> NDArray[Any]:
-    """An array in which the numbers and NaNs of a list that also holds text stay numbers."""
+    """An array in which the numbers and NaNs of a list that also holds text stay numbers. Masked is missing."""
+    if isinstance(values, np.ma.MaskedArray):
+        return np.ma.filled(values.astype(np.float64 if values.dtype.kind in "iuf" else object), np.nan)
     array = np.asarray(values)
     return np.array(values, object) if array.dtype.kind == "U" and isinstance(values, list | tuple) else array
 

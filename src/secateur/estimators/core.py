@@ -1,5 +1,6 @@
 """How an estimator holds its parameters and its model."""
 
+import warnings
 from functools import cache
 from typing import Any, ClassVar, Self
 
@@ -13,6 +14,16 @@ from ..learning.settings import Settings
 from .inputs import checked_table, checked_target
 
 
+def _warn_if_unused(job: Job, has_validation_rows: bool) -> None:
+    """Not an error, since a grid search may fix these while it tries several pruners."""
+    settings = job.settings
+    if not job.folds and len(job.data.target) > 1 and not (isinstance(settings.cv, int) and settings.cv == Settings.cv):
+        warnings.warn("cv has no effect: only cost-complexity pruning with no alpha or X_val uses it.", stacklevel=4)
+    holds_rows_out = settings.needs_validation_rows and not has_validation_rows
+    if settings.validation_fraction != Settings.validation_fraction and not holds_rows_out:
+        warnings.warn("validation_fraction has no effect, since no rows need to be held out.", stacklevel=4)
+
+
 class TreeCore(BaseEstimator):  # type: ignore[misc]
     """A subclass lists its parameters in `__init__`, and the settings that it fixes in `_preset`."""
 
@@ -23,7 +34,9 @@ class TreeCore(BaseEstimator):  # type: ignore[misc]
         parameters: dict[str, Any] = self._preset | {name: getattr(self, name) for name in self._parameter_names()}
         X_val = None if X_val is None else checked_table(X_val)
         y_val = None if y_val is None else checked_target(y_val)
-        return Job.of(Settings(**parameters), checked_table(X), checked_target(y), sample_weight, X_val, y_val)
+        job = Job.of(Settings(**parameters), checked_table(X), checked_target(y), sample_weight, X_val, y_val)
+        _warn_if_unused(job, has_validation_rows=X_val is not None)
+        return job
 
     @classmethod
     @cache

@@ -16,7 +16,7 @@ def checked_table(X: Any, min_rows: int = 1) -> Any:
         return X
     if type(X) is dict or (isinstance(X, list) and X and isinstance(X[0], dict)):
         raise TypeError("X must be a table or an array. Make one of dicts with pandas.DataFrame or polars.DataFrame.")
-    if isinstance(X, list | tuple):
+    if isinstance(X, list | tuple | np.ma.MaskedArray):
         X = as_array(X)
     return check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=min_rows, input_name="X")
 

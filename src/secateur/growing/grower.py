@@ -4,6 +4,7 @@ The kernel grows a fragment and hands back the nodes that it did not reach. Each
 grown on any thread at any time. That one device gives threads, best-first order, progress and a prompt Ctrl-C.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -40,6 +41,7 @@ class Shoot(NamedTuple):
     sample: Callable[[], Sample]
     size: int
     depth: int
+    stake: float = math.inf
     work: float = 0.0
     """Its estimated share of the whole tree's work."""
 
@@ -63,7 +65,7 @@ class Grower:
 
     def grow(self, sample: Sample, workers: Workers, progress: Progress) -> Tree:
         """The tree of these rows. It is the same at any number of threads."""
-        pieces, shoots = Pieces(), [Shoot(0, lambda: sample, sample.size, 0, 1.0)]
+        pieces, shoots = Pieces(), [Shoot(0, lambda: sample, sample.size, 0, work=1.0)]
         cells = _CELLS_A_CALL if workers.count == 1 else _CELLS_A_SHARED_CALL
         for growth in workers.run(partial(self.advance, n_cells=cells), shoots):
             new = _collect(growth, pieces)
@@ -103,23 +105,21 @@ class Grower:
         n_sides = most[2] + min(most[2], 4 * most[1]) * n_nodes
         fragment = Fragment.empty(n_nodes, max(n_classes, 1), most[1] * (n_nodes // 2), n_sides)
         scratch = Scratch.empty(n_columns, n_classes, n_levels)
-        space, stretch, budget = sample.space, sample[1:], max(n_cells // n_columns, 1)
-        grow_fragment(
-            self.problem, self.limits, binary, multiway, space, stretch, shoot.depth, scratch, fragment, most, budget
-        )
+        place, budget = (sample.space, sample[1:], shoot.depth, shoot.stake), max(n_cells // n_columns, 1)
+        grow_fragment(self.problem, self.limits, binary, multiway, *place, scratch, fragment, most, budget)
         fragment = fragment.trimmed()
         return Growth(shoot, fragment, _shoots_of(fragment, sample), scratch.offers)
 
 
 def _shoots_of(fragment: Fragment, sample: Sample) -> list[Shoot]:
-    tasks = [task[:4] for task in fragment.stack.tolist()]
+    tasks = fragment.stack.tolist()
     deferred = tasks.pop() if fragment.counts[DEFERRED] else None
     shoots = [
-        Shoot(node, partial(Sample, sample.space, start, size, start + size), size, depth)
-        for node, start, size, depth in tasks
+        Shoot(node, partial(Sample, sample.space, start, size, start + size), size, depth, stake)
+        for node, start, size, depth, stake in tasks
     ]
     if deferred:
-        node, start, size, depth = deferred
+        node, start, size, depth, _ = deferred
         parent = Sample(sample.space, start, size, start + size)
         groups = sample.space.slots[sample.start : sample.start + size].copy()
         first, nodes = int(fragment.nodes["first_child"][node]), fragment.nodes

@@ -1,7 +1,5 @@
 """The kernel that grows a piece of tree, depth first."""
 
-import math
-
 from ..arrays import TIE, Record
 from ..jit import kernel, step
 from ..tree.records import NO_GAIN, NOT_A_LEAF, PURE, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
@@ -47,6 +45,7 @@ def grow_fragment(
     space: Workspace,
     stretch: tuple[int, int, int],
     depth: int,
+    stake: float,
     scratch: Scratch,
     fragment: Fragment,
     most_for_a_node: tuple[int, int, int],
@@ -60,7 +59,7 @@ def grow_fragment(
     origin, size, end = stretch
     counts, whole = fragment.counts, scratch.stats[WHOLE]
     add_node(fragment, 1.0)
-    add_task(fragment, 0, origin, size, depth, math.inf)
+    add_task(fragment, 0, origin, size, depth, stake)
     while counts[N_STACKED] and budget > 0 and _has_room(fragment, *most_for_a_node):
         counts[N_STACKED] -= 1
         task = fragment.stack[counts[N_STACKED]]

@@ -119,7 +119,7 @@ def sum_up_classes(
             width += 1
     node["weight"] = weight
     node["risk"] = least_risk(class_weights, problem.risk_factors, problem.loss)
-    node["impurity"] = class_impurity(criterion, whole[:width]) if width > SLOTS + 1 else 0.0
+    node["impurity"] = max(class_impurity(criterion, whole[:width]), 0.0) if width > SLOTS + 1 else 0.0
     return width
 
 

@@ -43,8 +43,9 @@ class TreeModel:
 
     @cached_property
     def has_row_weights(self) -> bool:
-        total = self.tree.nodes["weight"][0] if self.classes is None else self.class_counts[0].sum()
-        return not np.isclose(total, self.tree.nodes["n_rows"][0], 1e-9)
+        weights = self.tree.nodes["weight"] if self.classes is None else self.class_counts.sum(axis=1)
+        whole = slice(1 if self.tree.is_multiway else None)  # below a multiway root, rows can be fractions
+        return not np.allclose(weights[whole], self.tree.nodes["n_rows"][whole], 1e-9)
 
     @property
     def importances(self) -> Floats:
@@ -64,7 +65,7 @@ class TreeModel:
         return answers if self.classes is None else self.classes.take(answers)
 
     def prune(self, *, cp: float | None = None, alpha: float | None = None, n_leaves: int | None = None) -> Self:
-        """The model with another row's tree. Its settings then name that row, so that a refit finds it again."""
+        """The model with another row's tree. Its settings then name that row's alpha."""
         if [cp, alpha, n_leaves].count(None) != 2:
             raise ValueError("Say where to prune with exactly one of cp, alpha and n_leaves.")
         check_number("cp", cp, 0, optional=True)

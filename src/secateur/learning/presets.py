@@ -41,7 +41,7 @@ def grower_for(settings: Settings, data: Training, sample: Sample, may_be_missin
     else:
         # Without these floors, shared rows would be split into ever smaller fractions.
         a_row = min(1.0, float(sample.weights.min()))
-        rules = Multiway(False, False, 10 * TIE * a_row, max(min_leaf, a_row), may_be_missing)
+        rules = Multiway(False, False, 10 * TIE * a_row, max(min_leaf, a_row), in_average=data.schema.is_used)
         min_split = max(min_split - rules.slack, a_row + rules.slack)
     max_depth = _UNLIMITED if settings.max_depth is None else min(int(settings.max_depth), _UNLIMITED)
     limits = Limits(criterion_of(settings), max_depth, min_split, min_leaf, float(settings.min_gain), min_risk)

@@ -99,9 +99,18 @@ class Training:
         weights = np.ones(len(target))
         if self.classes is not None:
             weights = np.append(self.outcome.weight_factors, 1.0)[target.astype(np.intp)]
+        if (self.outcome.risk_factors != 1).any():
+            weights = weights * self._as_in_training(target.astype(np.intp), weights)
         if not weights.any():
             raise ValueError("class_weight gives every validation row a weight of zero.")
         return HeldOut(Cells.of(self.schema.encode(source)), target, weights, np.arange(source.n_rows))
+
+    def _as_in_training(self, labels: Indices, weights: Floats) -> Floats:
+        """Factors that give validation rows the training rows' class shares, from which the priors' factors start."""
+        n_slots = self.outcome.n_classes + 1
+        here = np.bincount(labels, weights, n_slots) / (weights.sum() or 1)
+        there = np.bincount(self.target.astype(np.intp), self.weights, n_slots) / self.weights.sum()
+        return np.divide(there, here, out=np.ones(n_slots), where=here * there > 0).take(labels)  # type: ignore[no-any-return]
 
 
 def _outcome(

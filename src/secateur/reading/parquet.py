@@ -38,7 +38,7 @@ def read_parquet(data: bytes, options: ReadOptions, kinds: Mapping[str, Kind] | 
         kind = wanted.get(values.name)
         if kind == "category":
             retyped.append(_as_text(values))
-        elif (kind == "number" and not values.dtype.is_numeric()) or (
+        elif (kind == "number" and not values.dtype.is_numeric() and values.dtype not in (pl.Duration, pl.Time)) or (
             kind == "date" and not values.dtype.is_temporal()
         ):
             to_parse.append(Column(values.name, _as_text(values), rows, "row"))

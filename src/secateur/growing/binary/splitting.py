@@ -114,6 +114,7 @@ def split_binary(
     n_second = len(site.rows) - n_first
     add_task(fragment, first_child, site.start, n_first, site.depth + 1, site.stake)
     add_task(fragment, first_child + 1, site.start + n_first, n_second, site.depth + 1, site.stake)
+    # Children that are sure to be leaves need no lists. Each limit here must also be one of `_reason_to_stop`'s.
     if (
         site.depth + 1 < limits.max_depth
         and max(n_first, n_second) >= limits.min_split
