@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
+from ..data.codes import Coded, coded
 from ..data.parsing import Kind, Parsed, parse
 from ..data.source import as_array
 
@@ -24,9 +25,8 @@ class Symbols(NamedTuple):
         return cls(np.fmin(positions, n_levels).astype(np.intp), n_levels + 1)
 
     @classmethod
-    def of_values(cls, values: NDArray[Any]) -> Self:
-        distinct, codes = np.unique(values, return_inverse=True)
-        return cls(codes, len(distinct))
+    def of_numbers(cls, numbers: Coded) -> Self:
+        return cls(numbers.codes, len(numbers.distinct) + 1)
 
 
 def parse_column(values: Any, name: str, *, may_mix: bool = True) -> Parsed:
@@ -47,8 +47,9 @@ def as_symbols(parsed: Parsed, values: Any) -> Symbols:
         # Such as 64-bit keys, which float64 cannot tell apart.
         column = _wrapped(values)
         cells = column.tolist() if isinstance(column, np.ndarray) else column.to_list()
-        return Symbols.of_values(np.where(np.isnan(parsed.values), "", list(map(str, cells))))
-    return Symbols.of_values(parsed.values)
+        distinct, codes = np.unique(np.where(np.isnan(parsed.values), "", list(map(str, cells))), return_inverse=True)
+        return Symbols(codes, len(distinct))
+    return Symbols.of_numbers(coded(parsed.values))
 
 
 def _wrapped(values: Any) -> nw.Series[Any] | NDArray[Any]:

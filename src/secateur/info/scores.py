@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..data.codes import coded_if_few
 from ..data.parsing import Kind
 from ..data.target import learn_classes, parse_target, parse_weights
 from ..growing.criteria import ENTROPY, GINI
@@ -58,9 +59,7 @@ def score(values: Floats, n_levels: int, target: Target) -> Score:
         gain, gini_gain = pairs.gain(ENTROPY), pairs.gain(GINI)
         branches = totals(Symbols(pairs.x, n_levels), pairs.weights)
     else:
-        known = ~is_missing if n_missing else slice(None)
-        known_classes = Symbols(classes.codes[known], classes.n_codes)
-        by_entropy, by_gini = best_cuts([ENTROPY, GINI], values[known], known_classes, weights[known])
+        by_entropy, by_gini = best_cuts([ENTROPY, GINI], *_known_rows(values, classes, weights))
         (gain, branches, threshold), gini_gain = by_entropy, by_gini.gain
     split_info = impurity(ENTROPY, np.append(branches, weights[is_missing].sum()))
     return Score(
@@ -71,3 +70,12 @@ def score(values: Floats, n_levels: int, target: Target) -> Score:
         n_missing=n_missing,
         threshold=threshold,
     )
+
+
+def _known_rows(values: Floats, classes: Symbols, weights: Floats) -> tuple[Floats, Symbols, Floats]:
+    """Where the values are few, the rows that are alike become one heavier row, which leaves little to sort."""
+    if few := coded_if_few(values):
+        pairs = Pairs.of(Symbols.of_numbers(few), classes, weights).without(len(few.distinct))
+        return few.distinct[pairs.x], Symbols(pairs.y, classes.n_codes), pairs.weights
+    known = ~np.isnan(values)
+    return values[known], Symbols(classes.codes[known], classes.n_codes), weights[known]
