@@ -1,14 +1,9 @@
 """Measures that score a feature as a tree would: a category by its levels, and anything ordered by its best cut."""
 
-import math
 from typing import Any
 
-import numpy as np
-
-from ..data.parsing import Kind, Level, with_dates
-from ..data.schema import Column
+from ..data.parsing import Kind, with_dates
 from ..table import Table
-from ..tree.conditions import Threshold
 from .columns import parse_column
 from .ranking import rank_columns
 from .scores import Score, Target, score
@@ -54,26 +49,10 @@ def rank_features(
         With the columns `feature`, `kind`, `gain`, `gain_ratio`, `gini_index`, `n_branches`, `n_missing` and
         `threshold`, which is the t of the `x <= t` that gains most. Identifiers come last, with NaN for scores.
     """
-    ranking = rank_columns(X, y, by, sample_weight, categorical_features)
-    columns = [ranking.schema.columns[place] for place in ranking.scores]
-    scores = dict(zip(Score._fields, zip(*ranking.scores.values(), strict=True), strict=True))
-    names = {"feature": [column.name for column in columns], "kind": [column.kind.value for column in columns]}
-    thresholds = np.array(list(map(_in_own_terms, scores["threshold"], columns)), object)
-    return Table({**names, **scores, "threshold": thresholds})
+    return rank_columns(X, y, by, sample_weight, categorical_features).table()
 
 
 def _score(x: Any, y: Any, sample_weight: Any) -> Score:
     parsed = with_dates(parse_column(x, "x", may_mix=False))
     target = Target.of(y, len(parsed.values), sample_weight)
     return score(parsed.values[target.is_kept], len(parsed.levels) if parsed.kind is Kind.CATEGORY else 0, target)
-
-
-def _in_own_terms(threshold: Threshold | None, column: Column) -> Level | None:
-    """A number's midpoint; or the last date or level on the low side."""
-    if threshold is None:
-        return None
-    if column.kind is Kind.ORDERED:
-        return column.levels[int(threshold.low)]
-    if column.kind is Kind.DATE:
-        return str(np.datetime_as_string(np.datetime64(int(threshold.low), "us"), "auto"))
-    return math.nextafter(threshold.value, -math.inf)

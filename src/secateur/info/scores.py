@@ -33,6 +33,7 @@ class Target(NamedTuple):
     is_kept: Flags
     """For each row of the user's table."""
     weight: float
+    entropy: float
     gini: float
 
     @classmethod
@@ -44,7 +45,8 @@ class Target(NamedTuple):
         labels, positions = learn_classes(parsed, is_kept, y)
         classes, weights = Symbols(positions[is_kept].astype(np.intp), len(labels)), weights[is_kept]
         weight = float(weights.sum())
-        return cls(classes, weights, is_kept, weight, impurity(GINI, totals(classes, weights)) / weight)
+        entropy, gini = (impurity(criterion, totals(classes, weights)) / weight for criterion in (ENTROPY, GINI))
+        return cls(classes, weights, is_kept, weight, entropy, gini)
 
 
 def score(values: Floats, n_levels: int, target: Target) -> Score:

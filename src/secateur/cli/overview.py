@@ -1,0 +1,33 @@
+"""What was read and what was left out, for the commands that have no one model to describe."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..data.parsing import Kind
+from ..data.schema import Schema
+from ..export.wording import counted
+from .dataset import Dataset
+from .screen import some
+
+_NAMES_SHOWN = 25
+
+
+def n_rows(dataset: Dataset) -> int:
+    """A row of weight 0 is as good as absent."""
+    return len(dataset.y) if dataset.weights is None else int(np.count_nonzero(dataset.weights.to_numpy()))
+
+
+def left_out(dataset: Dataset, schema: Schema) -> dict[str, str]:
+    reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
+    return dataset.left_out | {column.name: reason for column in schema.columns if column.kind is Kind.IDENTIFIER}
+
+
+def overview(dataset: Dataset, schema: Schema) -> Iterator[str]:
+    yield f"{counted(n_rows(dataset), 'row')} from {dataset.source}."
+    yield from dataset.notes
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out(dataset, schema).items():
+        by_reason.setdefault(reason, []).append(name)
+    for reason, names in by_reason.items():
+        yield f"Left out {some(names, len(names), _NAMES_SHOWN)}: {reason}."
