@@ -1,0 +1,99 @@
+"""What `secateur export` writes, and where."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from ..checks import check_number
+from ..export.python import to_python
+from ..export.rules import rules_of
+from ..export.wording import label
+from ..files import replacing
+from ..learning.model import TreeModel
+from .paths import is_table
+from .terminal import notice
+
+_PICTURES = ("dot", "svg", "png", "pdf")
+_FORMS = {".txt": "rules", ".csv": "rules", ".tsv": "rules", ".sql": "sql", ".py": "python", ".gv": "dot"}
+_FORMS |= {f".{form}": form for form in _PICTURES}
+
+
+class Options(NamedTuple):
+    """None means "not given"."""
+
+    dialect: str | None
+    answer: str | None
+    of_class: str | None
+    max_depth: int | None
+    names: list[str] | None
+
+
+def checked_form(to: str | None, output: Path | None, options: Options) -> str:
+    """What to write, once it is known to suit the file's name and the options."""
+    implied = _FORMS.get(output.suffix.lower()) if output else None
+    form = to or implied
+    if form is None:
+        raise ValueError("Say what to write, with --to rules, sql, python, dot, svg, png or pdf.")
+    if output and implied != form and output.suffix.lower() != ".txt" and (implied or is_table(output)):
+        raise ValueError(f"--output {output} is not a name for --to {form}. Change its ending.")
+    if form in ("png", "pdf") and output is None and sys.stdout.isatty():
+        raise ValueError(f"A terminal cannot show a {form.upper()} file. Add --output tree.{form}.")
+    for name, value in options._asdict().items():
+        forms = _PICTURES if name in ("max_depth", "names") else ("sql",)
+        if value is not None and form not in forms:
+            raise ValueError(f"--{name.replace('_', '-')} is only for --to {', '.join(forms)}.")
+    check_number("max_depth", options.max_depth, 0, whole=True, optional=True)
+    return form
+
+
+def content(model: TreeModel, form: str, output: Path | None, options: Options) -> bytes:
+    if form in _PICTURES:
+        from ..views.picture import render
+
+        return render(model, form, max_depth=options.max_depth, names=_display_names(model, options.names or []))
+    if form == "python":
+        return to_python(model).encode()
+    if form == "sql":
+        return f"{_sql(model, options)}\n".encode()
+    if output and (separator := {".csv": ",", ".tsv": "\t"}.get(output.suffix.lower())):
+        from .scoring import _without_formulas
+
+        table = _without_formulas(rules_of(model).to_table().to_polars().fill_nan(None))
+        return table.write_csv(separator=separator).encode()
+    return f"{rules_of(model)}\n".encode()
+
+
+def write(content: bytes, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(content)
+        return
+    with replacing(output) as file:
+        file.write(content)
+    notice(f"Wrote {output}.")
+
+
+def _sql(model: TreeModel, options: Options) -> str:
+    from ..export.sql import class_position, to_sql
+
+    answer = options.answer or ("prediction" if options.of_class is None else "probability")
+    sql = to_sql(model, options.dialect or "sqlite", answer, options.of_class)
+    if options.dialect is None:
+        notice("This SQL is for SQLite. For another database, add --dialect duckdb or --dialect postgres.")
+    if answer == "probability" and options.of_class is None and model.classes is not None:
+        chosen = label(model.classes[class_position(model, None)])
+        notice(f"This is the probability that {label(model.target_name)} = {chosen}. --of-class chooses another.")
+    return sql
+
+
+def _display_names(model: TreeModel, pairs: list[str]) -> dict[str, str]:
+    """Either side of NAME=TEXT can hold an equals sign too, so the longest name that the model has is taken."""
+    known = [*model.schema.names, model.target_name, *map(str, () if model.classes is None else model.classes)]
+    names = {}
+    for pair in pairs:
+        name = max((name for name in known if pair.startswith(f"{name}=")), key=len, default=None)
+        if name is None:
+            raise ValueError(
+                f"--names {pair!r} must be a column, the target or a class, then =, then the text to show."
+            )
+        names[name] = pair[len(name) + 1 :]
+    return names
