@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from . import info, pruning
     from .estimators.cart import CARTClassifier, CARTRegressor
     from .estimators.loading import load
+    from .estimators.maxent import MaxEntClassifier
     from .estimators.quinlan import C45Classifier, ID3Classifier
+    from .maxent.distribution import max_entropy_distribution
     from .reading import load_example, read_table
 
 __all__ = [
@@ -17,10 +19,12 @@ __all__ = [
     "CARTClassifier",
     "CARTRegressor",
     "ID3Classifier",
+    "MaxEntClassifier",
     "__version__",
     "info",
     "load",
     "load_example",
+    "max_entropy_distribution",
     "pruning",
     "read_table",
 ]
@@ -31,6 +35,8 @@ _HOMES = {
     "ID3Classifier": ".estimators.quinlan",
     "CARTClassifier": ".estimators.cart",
     "CARTRegressor": ".estimators.cart",
+    "MaxEntClassifier": ".estimators.maxent",
+    "max_entropy_distribution": ".maxent.distribution",
     "load": ".estimators.loading",
     "load_example": ".reading",
     "read_table": ".reading",

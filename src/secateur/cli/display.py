@@ -11,18 +11,17 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
-from ..data.parsing import Kind
-from ..data.schema import Column
 from ..export.text import heaviest_nodes, lines, to_text
 from ..export.wording import counted, label, number, percent
 from ..learning.model import TreeModel
+from .data_display import data_section, left_out
 from .dataset import Dataset
 from .evaluation import Score
-from .screen import Screen, grid, some
+from .screen import Screen, grid
 from .terminal import notice
 from .verdict import accuracy, current_row, validated_score, why_only_the_root
 
-_COLUMNS_SHOWN, _TABLE_ROWS_SHOWN, _TREE_LINES_SHOWN, _LEVELS_SHOWN, _IMPORTANT_SHOWN = 25, 16, 45, 8, 10
+_TABLE_ROWS_SHOWN, _TREE_LINES_SHOWN, _LEVELS_SHOWN, _IMPORTANT_SHOWN = 16, 45, 8, 10
 
 
 def present(
@@ -40,7 +39,8 @@ def present(
             notice(note)
     else:
         screen = Screen()
-        screen.section("Data", _data(model, dataset, full))
+        n_rows = int(model.tree.nodes["n_rows"][0])
+        screen.section("Data", data_section(model, n_rows, model.has_row_weights, dataset, full))
         if full or (current_row(model) is not None and (model.settings.algorithm == "cart" or model.settings.pruner)):
             screen.section("Tree sizes (the cp table)", _cp_table(model, full))
         _tree(screen, model, full)
@@ -60,7 +60,7 @@ def _as_json(model: TreeModel, dataset: Dataset | None, refitted: Score | None) 
         "classes": None if model.classes is None else model.classes.tolist(),
         "n_rows": int(model.tree.nodes["n_rows"][0]),
         "columns": {column.name: column.kind.value for column in model.schema.columns},
-        "left_out": _left_out(model, dataset),
+        "left_out": left_out(model.schema, dataset),
         "n_leaves": model.tree.n_leaves,
         "depth": int(model.tree.depths[-1]),
         "risk": model.sequence.risk,
@@ -85,42 +85,6 @@ def _tree(screen: Screen, model: TreeModel, full: bool) -> None:
     if tree.n_leaves == 1:
         screen.indented(f"The tree has no split. {why_only_the_root(model)}")
     screen.console.print()
-
-
-def _left_out(model: TreeModel, dataset: Dataset | None) -> dict[str, str]:
-    reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
-    identifiers = {column.name: reason for column in model.schema.columns if column.kind is Kind.IDENTIFIER}
-    return (dataset.left_out if dataset else {}) | identifiers
-
-
-def _type_of(column: Column) -> str:
-    return f"{column.kind}: {some(column.levels, len(column.levels), 4)}" if column.levels else column.kind
-
-
-def _data(model: TreeModel, dataset: Dataset | None, full: bool) -> Iterator[RenderableType]:
-    size = counted(int(model.tree.nodes["n_rows"][0]), "row")
-    yield f"{size} from {dataset.source}." if dataset else f"Trained on {size}."
-    yield from dataset.notes if dataset else ()
-    if model.classes is None:
-        task = "regression, as it is a quantity" + " (--task classification overrules this)" * bool(dataset)
-    else:
-        task = f"classification into {some(model.classes, len(model.classes), 6)}"
-    yield f"Predicting {label(model.target_name)}: {task}."
-    if model.has_row_weights:
-        yield "A weight counts as that many rows, in the standard errors too."
-    used = [column for column in model.schema.columns if column.kind is not Kind.IDENTIFIER]
-    shown = grid("column", "missing" if dataset else "", "type", left=(0, 2))
-    for column in used if full else used[:_COLUMNS_SHOWN]:
-        n_missing = dataset.n_missing(column.name) if dataset else 0
-        shown.add_row(label(column.name), f"{n_missing:,}" if n_missing else "", _type_of(column))
-    yield shown
-    if not full and len(used) > _COLUMNS_SHOWN:
-        yield f"... and {counted(len(used) - _COLUMNS_SHOWN, 'more column')}."
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in _left_out(model, dataset).items():
-        by_reason.setdefault(reason, []).append(name)
-    for reason, names in by_reason.items():
-        yield f"Left out {some(names, len(names), len(names) if full else _COLUMNS_SHOWN)}: {reason}."
 
 
 def _marks(model: TreeModel) -> dict[int, list[str]]:

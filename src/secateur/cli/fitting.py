@@ -23,13 +23,15 @@ def fit_dataset(settings: Settings, dataset: Dataset, progress: Progress = lambd
     return replace(model, schema=model.schema.with_spellings(dataset.spellings))
 
 
-def _given(options: Any) -> dict[str, Any]:
+def given_options(options: Any) -> dict[str, Any]:
     return {name: value for name, value in asdict(options).items() if value is not None}
 
 
 def settings_for(dataset: Dataset, growing: Growing, pruning: Pruning, classes: Classes) -> Settings:
     """An option that would have no effect is refused."""
-    given = _given(growing) | _given(classes)
+    if growing.algorithm == "maxent":
+        raise ValueError("algorithm maxent grows no tree, and this command needs one. Use cart, c45 or id3.")
+    given = given_options(growing) | given_options(classes)
     for name, value in given.items():
         if dataset.task == "regression" and name in _CLASSIFICATION_ONLY:
             raise ValueError(f"{name} has no meaning in regression. Drop it, or add --task classification.")
@@ -39,9 +41,11 @@ def settings_for(dataset: Dataset, growing: Growing, pruning: Pruning, classes: 
             given[name] = int(value)
     if growing.cp is not None:
         given["cp"] = None if growing.cp.lower() == "none" else _numbers("cp", growing.cp, "0.01", count=1)[0]
-    if _given(classes):
-        given |= _class_settings(classes, sorted(dataset.y.unique().to_list()))
-    given |= {name: value for name, value in _given(pruning).items() if name in ("random_state", "validation_fraction")}
+    if given_options(classes):
+        given |= class_settings(classes, sorted(dataset.y.unique().to_list()))
+    given |= {
+        name: value for name, value in given_options(pruning).items() if name in ("random_state", "validation_fraction")
+    }
     given |= {"cv": pruning.cv} if pruning.cv else {}
     given |= {"pruning": _pruner(pruning, growing.algorithm), "categorical_features": dataset.categorical or None}
     settings = Settings(task=dataset.task, **ALGORITHMS[growing.algorithm] | given)
@@ -59,7 +63,7 @@ def _pruner(options: Pruning, algorithm: str) -> Pruner | None:
             raise ValueError("cv 0 leaves cost-complexity pruning nothing to choose by. Add --alpha or --validation.")
         name = None
     pruner = PRUNERS[name]() if name in PRUNERS else None
-    for option, value in _given(options).items():
+    for option, value in given_options(options).items():
         owners = [each for each, kind in PRUNERS.items() if option in kind().get_params()]
         if pruner and pruner.name in owners:
             pruner.set_params(**{option: value})
@@ -95,7 +99,7 @@ def _by_class(name: str, text: str, labels: list[Any]) -> dict[Any, float]:
     return values
 
 
-def _class_settings(options: Classes, labels: list[Any]) -> dict[str, Any]:
+def class_settings(options: Classes, labels: list[Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     n = len(labels)
     if options.class_weight not in (None, "balanced"):

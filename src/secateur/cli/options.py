@@ -40,8 +40,8 @@ class Columns:
 @Parameter(name="*", group=Group("Growing", sort_key=2))
 @dataclass(kw_only=True)
 class Growing:
-    algorithm: Literal["cart", "c45", "id3"] = "cart"
-    """The kind of tree. Default: cart."""
+    algorithm: Literal["cart", "c45", "id3", "maxent"] = "cart"
+    """The kind of tree, or for fit a maximum-entropy model. Default: cart."""
     criterion: Literal["gini", "entropy"] | None = None
     """How CART measures impurity. Default: gini."""
     categorical_split: Literal["subset", "one-vs-rest"] | None = None
@@ -108,7 +108,20 @@ class Classes:
     """The cost of each answer, a row for each true class in sorted order, such as "0,1;5,0"."""
 
 
-@Parameter(name="*", group=Group("Reading the file", sort_key=5))
+@Parameter(name="*", group=Group("Maximum entropy", sort_key=5))
+@dataclass(kw_only=True)
+class MaxEnt:
+    solver: Literal["lbfgs", "iis", "gis"] | None = None
+    """L-BFGS (the default), or improved or generalised iterative scaling, which are far slower."""
+    l2: Annotated[float | None, Parameter(name="--l2")] = None
+    """The penalty on the squared weights; 0 for none. Default: 1."""
+    tol: float | None = None
+    """Stop once no constraint is off by more than this share of its feature's spread. Default: 1e-6."""
+    max_iter: Annotated[int | None, WHOLE] = None
+    """The most iterations. Default: 10000."""
+
+
+@Parameter(name="*", group=Group("Reading the file", sort_key=6))
 @dataclass(kw_only=True)
 class Reading:
     encoding: str | None = None
@@ -127,4 +140,4 @@ class Reading:
     """Columns to take as categories whatever they hold, separated by commas."""
 
 
-OPTION_NAMES = {field.name for group in (Growing, Pruning, Classes) for field in fields(group)} | {"n_leaves"}
+OPTION_NAMES = {field.name for group in (Growing, Pruning, Classes, MaxEnt) for field in fields(group)} | {"n_leaves"}

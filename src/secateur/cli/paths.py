@@ -1,9 +1,13 @@
 """Where a command's result is written."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..export.model_file import save_model
 from ..learning.model import TreeModel
+
+if TYPE_CHECKING:
+    from ..maxent.model import MaxEntModel
 
 
 def check_output(output: Path | None, *inputs: str | Path | None) -> None:
@@ -28,6 +32,6 @@ def check_model_output(output: Path | None, *inputs: str | Path | None) -> None:
         raise ValueError(f"--output {output} is the name of a table, but a model is saved as JSON. End it with .json.")
 
 
-def save(model: TreeModel, output: Path | None) -> None:
+def save(model: "TreeModel | MaxEntModel", output: Path | None) -> None:
     if output is not None:
         save_model(model, output)

@@ -4,6 +4,7 @@ import io
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -18,10 +19,15 @@ from .matching import match_names, read_options, respelled
 from .options import Reading
 from .terminal import notice, working
 
+if TYPE_CHECKING:
+    from ..maxent.model import MaxEntModel
+
 _FORMULA = r"^(?:[\t\r]|\s*[=@+-].)"
 
 
-def score(model: TreeModel, path: str, reading: Reading, proba: bool, keep: list[str] | None) -> pl.DataFrame:
+def score(
+    model: "TreeModel | MaxEntModel", path: str, reading: Reading, proba: bool, keep: list[str] | None
+) -> pl.DataFrame:
     if proba and model.classes is None:
         raise ValueError("--proba has no meaning for a regression tree, which answers with a number.")
     columns = [column for column in model.schema.columns if column.kind is not Kind.IDENTIFIER]
@@ -34,7 +40,7 @@ def score(model: TreeModel, path: str, reading: Reading, proba: bool, keep: list
         for column in columns
         if _file_kind(column) == "category" and column.name in result.table.columns
     )
-    model = replace(model, schema=replace(model.schema, is_named=True))  # a file is never matched by position
+    model = _matching_by_name(model)
     with working("Predicting"):
         answers = [pl.Series("prediction", model.predict(table).tolist(), strict=False)]
         if proba and model.classes is not None:
@@ -43,6 +49,12 @@ def score(model: TreeModel, path: str, reading: Reading, proba: bool, keep: list
     if clashes := [answer.name for answer in answers if answer.name in kept.columns]:
         raise ValueError(f"--keep {clashes[0]} has the name of a column that predict writes. Rename it in the file.")
     return pl.DataFrame([*kept, *answers])
+
+
+def _matching_by_name(model: "TreeModel | MaxEntModel") -> "TreeModel | MaxEntModel":
+    """A file is never matched by position."""
+    schema = replace(model.schema, is_named=True)
+    return replace(model, schema=schema) if isinstance(model, TreeModel) else model.with_schema(schema)
 
 
 def _file_kind(column: Column) -> FileKind:

@@ -1,6 +1,6 @@
 from functools import partial
 
-from ..options import Classes, Columns, DataPath, Growing, Output, Pruning, Reading
+from ..options import Classes, Columns, DataPath, Growing, MaxEnt, Output, Pruning, Reading
 
 
 def fit(
@@ -11,12 +11,13 @@ def fit(
     growing: Growing | None = None,
     pruning: Pruning | None = None,
     classes: Classes | None = None,
+    maxent: MaxEnt | None = None,
     reading: Reading | None = None,
     output: Output = None,
     json: bool = False,
     full: bool = False,
 ) -> None:
-    """Grow a tree, cross-validate it and prune it.
+    """Grow a tree, cross-validate it and prune it; or fit a maximum-entropy model.
 
     Parameters
     ----------
@@ -32,14 +33,29 @@ def fit(
     from .. import display, paths
     from ..dataset import read_dataset
     from ..evaluation import cross_validate
-    from ..fitting import fit_dataset, settings_for
+    from ..fitting import fit_dataset, given_options, settings_for
     from ..terminal import working
     from ..verdict import validated_score
 
-    pruning = pruning or Pruning()
+    growing, pruning, classes = growing or Growing(), pruning or Pruning(), classes or Classes()
+    maxent = maxent or MaxEnt()
+    if growing.algorithm != "maxent" and (unused := given_options(maxent)):
+        raise ValueError(f"{next(iter(unused))} has a meaning only with --algorithm maxent.")
     paths.check_model_output(output, data, pruning.validation)
     dataset = read_dataset(data, columns or Columns(), reading or Reading(), pruning.validation)
-    settings = settings_for(dataset, growing or Growing(), pruning, classes or Classes())
+    if growing.algorithm == "maxent":
+        from ..maxent import fit_maxent_dataset, maxent_settings_for, validate
+        from ..maxent_display import present_maxent
+
+        maxent_settings = maxent_settings_for(dataset, maxent, growing, pruning, classes)
+        with working("Fitting"):
+            fitted = fit_maxent_dataset(maxent_settings, dataset)
+        paths.save(fitted, output)
+        with working("Validating") as progress:
+            score = validate(fitted, dataset, pruning, progress)
+        present_maxent(fitted, dataset, score, as_json=json, full=full, saved_to=output)
+        return
+    settings = settings_for(dataset, growing, pruning, classes)
     with working("Growing") as progress:
         model = fit_dataset(settings, dataset, progress)
     paths.save(model, output)

@@ -28,10 +28,10 @@ def predict(
     keep
         Copy these columns, such as an identifier, to the output.
     """
-    from ...export.model_file import load_model
+    from ...export.model_file import load_any_model
     from .. import paths, scoring
 
     if paths.is_table(model):
         raise ValueError(f"{model} is a table. The model comes first: secateur predict MODEL DATA.")
     paths.check_output(output, data, model)
-    scoring.write(scoring.score(load_model(model), data, reading or Reading(), proba, keep), output)
+    scoring.write(scoring.score(load_any_model(model), data, reading or Reading(), proba, keep), output)

@@ -13,7 +13,15 @@ def show(model: Path, /, *, json: bool = False, full: bool = False) -> None:
     full
         Shorten nothing, however large the tree.
     """
-    from ...export.model_file import load_model
-    from .. import display
+    from ...export.model_file import load_any_model
+    from ...learning.model import TreeModel
 
-    display.present(load_model(model), as_json=json, full=full)
+    loaded = load_any_model(model)
+    if isinstance(loaded, TreeModel):
+        from .. import display
+
+        display.present(loaded, as_json=json, full=full)
+    else:
+        from ..maxent_display import present_maxent
+
+        present_maxent(loaded, as_json=json, full=full)

@@ -1,0 +1,56 @@
+"""The part of a summary that describes the table, whatever the model."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+
+from ..data.parsing import Kind
+from ..data.schema import Column, Schema
+from ..export.wording import counted, label
+from ..learning.model import TreeModel
+from .dataset import Dataset
+from .screen import grid, some
+
+if TYPE_CHECKING:
+    from ..maxent.model import MaxEntModel
+
+_COLUMNS_SHOWN = 25
+
+
+def left_out(schema: Schema, dataset: Dataset | None) -> dict[str, str]:
+    reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
+    identifiers = {column.name: reason for column in schema.columns if column.kind is Kind.IDENTIFIER}
+    return (dataset.left_out if dataset else {}) | identifiers
+
+
+def _type_of(column: Column) -> str:
+    return f"{column.kind}: {some(column.levels, len(column.levels), 4)}" if column.levels else column.kind
+
+
+def data_section(
+    model: "TreeModel | MaxEntModel", n_rows: int, is_weighted: bool, dataset: Dataset | None, full: bool
+) -> Iterator[RenderableType]:
+    schema, size = model.schema, counted(n_rows, "row")
+    yield f"{size} from {dataset.source}." if dataset else f"Trained on {size}."
+    yield from dataset.notes if dataset else ()
+    if model.classes is None:
+        task = "regression, as it is a quantity" + " (--task classification overrules this)" * bool(dataset)
+    else:
+        task = f"classification into {some(model.classes, len(model.classes), 6)}"
+    yield f"Predicting {label(model.target_name)}: {task}."
+    if is_weighted:
+        yield "A weight counts as that many rows, in the standard errors too."
+    used = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
+    shown = grid("column", "missing" if dataset else "", "type", left=(0, 2))
+    for column in used if full else used[:_COLUMNS_SHOWN]:
+        n_missing = dataset.n_missing(column.name) if dataset else 0
+        shown.add_row(label(column.name), f"{n_missing:,}" if n_missing else "", _type_of(column))
+    yield shown
+    if not full and len(used) > _COLUMNS_SHOWN:
+        yield f"... and {counted(len(used) - _COLUMNS_SHOWN, 'more column')}."
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out(schema, dataset).items():
+        by_reason.setdefault(reason, []).append(name)
+    for reason, names in by_reason.items():
+        yield f"Left out {some(names, len(names), len(names) if full else _COLUMNS_SHOWN)}: {reason}."

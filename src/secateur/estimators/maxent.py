@@ -1,0 +1,216 @@
+"""The maximum-entropy classifier."""
+
+import warnings
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.utils.validation import check_array
+
+from ..arrays import Floats
+from ..checks import check_number
+from ..data.parsing import Kind
+from ..data.source import Source
+from ..export.maxent_tables import constraint_table, explanation, history_table, strongest_features
+from ..export.model_file import save_model
+from ..files import FilePath
+from ..maxent.features.matrices import MatrixFeatures
+from ..maxent.features.rows import is_dicts
+from ..maxent.features.tables import TableFeatures
+from ..maxent.fitting import fit_maxent
+from ..maxent.model import MaxEntModel
+from ..maxent.settings import MaxEntSettings
+from ..table import Table
+from .inputs import checked_table, checked_target
+
+
+class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The model of greatest conditional entropy that expects of each feature what the training rows show.
+
+    P(y|x) is proportional to exp(sum of w f(x, y)). The weights maximise the summed log-likelihood, less `l2` / 2
+    times the sum of their squares.
+
+    Parameters
+    ----------
+    solver : "lbfgs", "iis" or "gis"
+        L-BFGS, improved iterative scaling or generalised iterative scaling. All reach the same optimum, and the first
+        does so far sooner.
+    l2 : number
+        The penalty. At 0 the constraints are met exactly, if any finite weights can meet them.
+    features : list or dict of functions, or a tree's `rules()`, optional
+        By default each pair of a class with a category or a number is a feature, and each class has a bias, which is
+        not penalised. Functions `f(x, y)` take a dict of one row and a class, and are then the only features. Rules
+        are paired with each class, beside the biases.
+    tol : number
+        Stop once no constraint is off by more than this, in units of its feature's standard deviation.
+    max_iter : int
+        Stop after so many iterations, with a `ConvergenceWarning`.
+    class_weight : "balanced" or dict, optional
+        Multiplies the weight of each class's rows.
+    categorical_features : list of names or positions, optional
+        Number columns, or keys of dicts, that are really codes.
+    """
+
+    def __init__(
+        self,
+        solver: str = "lbfgs",
+        *,
+        l2: float = 1.0,
+        features: Any = None,
+        tol: float = 1e-6,
+        max_iter: int = 10_000,
+        class_weight: Any = None,
+        categorical_features: Any = None,
+    ) -> None:
+        self.solver = solver
+        self.l2 = l2
+        self.features = features
+        self.tol = tol
+        self.max_iter = max_iter
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the weights.
+
+        Parameters
+        ----------
+        X : pandas, Polars or Arrow table, array, SciPy sparse matrix, or list of dicts
+            Needs no encoding, imputing or scaling. A missing number stands at its training mean. A missing or new
+            category, and an absent key, fire no feature.
+        y : one class a row
+        sample_weight : one number a row, optional
+            A row counts as that many rows.
+        """
+        X = _checked(X, min_rows=1)
+        settings = MaxEntSettings(**self.get_params(deep=False))
+        self._holding(fit_maxent(settings, X, checked_target(y), sample_weight))
+        if self.features is not None and not is_dicts(X):
+            self.n_features_in_ = X.shape[1]
+            if not sparse.issparse(X) and (source := Source(X)).is_named:
+                self.feature_names_in_ = np.array(source.names, object)
+        if self.model_.warning:
+            warnings.warn(self.model_.warning, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The likeliest class for each row. Columns are matched by name and categories by value."""
+        return self._model.predict(self._rows(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each row's probability of each class, in the order of `classes_`."""
+        return self._model.estimates(self._rows(X))
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        """The natural logarithm of `predict_proba`, exact even where that rounds to 0."""
+        return self._model.log_estimates(self._rows(X))
+
+    def explain(self, X: Any) -> Table:
+        """Why each row gets its answer: a line for each feature that fires, the strongest first.
+
+        "log_odds" is what the feature adds to the log-odds of "answer" against the runner-up, "over". A row's lines
+        sum to those log-odds. "share" is the same as a signed share of all the row's pulls. In a table, a number
+        counts from its training mean.
+        """
+        return explanation(self._model, self._rows(X))
+
+    def strongest_features(self, n: int | None = 10) -> Table:
+        """The `n` features that move the answers most, or all for None.
+
+        One unit of a feature adds "log_odds" to the class that it "favours", "over" the one that it favours least.
+        "strength" is the same for one standard deviation, so that it can be compared between features.
+        """
+        check_number("n", n, 1, whole=True, optional=True)
+        return strongest_features(self._model, n)
+
+    def plot_likelihood(self, ax: Any = None) -> Any:
+        """Draw the log-likelihood at each iteration, on new matplotlib axes or on `ax`, and return them."""
+        from ..export.maxent_plot import plot_likelihood
+
+        return plot_likelihood(self._model, ax)
+
+    def save(self, path: FilePath) -> None:
+        """Write the model as JSON, for `secateur.load` and the command line. It must have the default features."""
+        save_model(self._model, path)
+
+    @property
+    def constraints_(self) -> Table:
+        """A line a feature: "feature", its "class", its "empirical" and "model" expectations, and its "weight"."""
+        return constraint_table(self._model)
+
+    @property
+    def history_(self) -> Table:
+        """A line for the start and for each "iteration": "log_likelihood", "objective" (less the penalty) and "gap"."""
+        return history_table(self._model)
+
+    @property
+    def log_likelihood_(self) -> float:
+        """The natural logarithm of the training classes' probability, summed over the rows."""
+        return float(self._model.history[-1, 0])
+
+    @property
+    def conditional_entropy_(self) -> float:
+        """The model's H(Y|X) over the training rows, in bits."""
+        return self._model.entropy
+
+    @property
+    def converged_(self) -> bool:
+        """Whether the weights are the optimum, to within `tol`."""
+        return self._model.warning is None
+
+    @property
+    def ignored_features_(self) -> list[str]:
+        """The text columns that were left out as identifiers."""
+        columns = self._model.schema.columns if isinstance(self._model.features, TableFeatures) else ()
+        return [column.name for column in columns if column.kind is Kind.IDENTIFIER]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = tags.input_tags.dict = True
+        return tags
+
+    @classmethod
+    def _around(cls, model: MaxEntModel) -> Self:
+        return cls(**{f.name: getattr(model.settings, f.name) for f in fields(MaxEntSettings)})._holding(model)
+
+    def _holding(self, model: MaxEntModel) -> Self:
+        self.model_, self.classes_, self.n_iter_ = model, model.classes, model.n_iter
+        for name in "n_features_in_", "feature_names_in_":
+            self.__dict__.pop(name, None)
+        if isinstance(model.features, MatrixFeatures):
+            self.n_features_in_ = model.features.n_columns
+        elif isinstance(model.features, TableFeatures):
+            self.n_features_in_ = len(model.schema.columns)
+            if model.schema.is_named:
+                self.feature_names_in_ = np.array(model.schema.names, object)
+        return self
+
+    @property
+    def _model(self) -> MaxEntModel:
+        if "model_" not in vars(self):
+            raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first.")
+        return self.model_
+
+    def _rows(self, X: Any) -> Any:
+        X = _checked(X, min_rows=0)
+        is_matrix = isinstance(X, np.ndarray) or sparse.issparse(X)
+        if is_matrix and X.shape[1] != getattr(self, "n_features_in_", X.shape[1]):
+            raise ValueError(
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} features "
+                "as input."
+            )
+        return X
+
+
+def _checked(X: Any, min_rows: int) -> Any:
+    if is_dicts(X):
+        return list(X)
+    if isinstance(X, dict) and not sparse.issparse(X):
+        raise TypeError("X is one dict. Put a row in a list, or make a table of columns with pandas or Polars.")
+    if sparse.issparse(X):
+        return check_array(X, accept_sparse="csr", ensure_all_finite=False, ensure_min_samples=min_rows, input_name="X")
+    return checked_table(X, min_rows)

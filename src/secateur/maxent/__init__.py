@@ -1,0 +1,1 @@
+"""Maximum-entropy models: `features/` turns rows into a `Design`, and `solving/` finds its weights."""

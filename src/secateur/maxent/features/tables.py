@@ -1,0 +1,96 @@
+"""A table's features: the bias, each number, and then each column's levels or its "is missing"."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import Floats
+from ...data.parsing import Kind
+from ...data.schema import Schema, learn_schema
+from ...data.source import Source
+from ..design import Design, after_bias
+from .rows import first_extreme, is_dicts, too_large
+from .terms import BIAS, Term, mean_of_known
+
+_DAY = 86_400e6
+
+
+@dataclass(frozen=True, eq=False)
+class TableFeatures:
+    schema: Schema
+    centres: Floats
+    """The training mean of each number and date, at which a missing one stands. Dates count days from 1970."""
+    with_holes: frozenset[int]
+    """The columns of numbers and dates that had a missing value in training."""
+
+    @classmethod
+    def learn(cls, X: Any, weights: Floats, categorical_features: Any, n_classes: int) -> tuple[Self, Design]:
+        schema, matrix = learn_schema(Source(X), categorical_features)
+        blank = cls(schema, np.empty(0), frozenset())
+        numbers = blank._numbers(matrix)
+        centres, has_holes = mean_of_known(numbers, weights)
+        features = replace(blank, centres=centres, with_holes=frozenset(np.compress(has_holes, blank.numeric).tolist()))
+        return features, features._design(matrix, numbers, n_classes, bool(has_holes.any()))
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        return [i for i, column in enumerate(self.schema.columns) if column.kind in (Kind.NUMBER, Kind.DATE)]
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        columns = self.schema.columns
+        terms = [
+            BIAS,
+            *(Term(columns[i].name, "date" if columns[i].kind is Kind.DATE else "number") for i in self.numeric),
+        ]
+        for i, column in enumerate(columns):
+            terms += [Term(column.name, "missing")] * (i in self.with_holes)
+            terms += [Term(column.name, "level", level) for level in column.levels]
+        return terms
+
+    def design(self, X: Any, n_classes: int) -> Design:
+        matrix = self.schema.encode(Source(self._as_table(X)))
+        return self._design(matrix, self._numbers(matrix), n_classes, True)
+
+    def _as_table(self, X: Any) -> Any:
+        if sparse.issparse(X):
+            return X.toarray()
+        if not is_dicts(X):
+            return X
+        table = np.empty((len(X), len(self.schema.columns)), object)
+        for i, column in enumerate(self.schema.columns):
+            if len(X) and column.kind is not Kind.IDENTIFIER and not any(column.name in row for row in X):
+                raise ValueError(
+                    f"No row has {column.name!r}, which the model was trained on. Add it, None if unknown."
+                )
+            table[:, i] = [row.get(column.name) for row in X]
+        return table
+
+    def _numbers(self, matrix: Floats) -> Floats:
+        numbers = matrix if len(self.numeric) == matrix.shape[1] else matrix[:, self.numeric]
+        is_date = [self.schema.columns[i].kind is Kind.DATE for i in self.numeric]
+        if (place := first_extreme(numbers)) is not None:
+            raise too_large(self.schema.names[self.numeric[place % len(self.numeric)]], numbers.flat[place])
+        return numbers / np.where(is_date, _DAY, 1) if any(is_date) else numbers
+
+    def _design(self, matrix: Floats, numbers: Floats, n_classes: int, may_have_holes: bool) -> Design:
+        dense = after_bias(numbers, self.centres)
+        if may_have_holes:
+            dense[np.isnan(dense)] = 0
+        columns = [(i, len(c.levels)) for i, c in enumerate(self.schema.columns) if c.levels or i in self.with_holes]
+        places, categories, n_cells = np.empty((len(matrix), len(columns)), np.int32), [], 0
+        for slot, (i, n_levels) in enumerate(columns):
+            codes = matrix[:, i]
+            if n_levels:
+                places[:, slot] = np.where(codes >= 0, codes + n_cells, -1)
+                categories.append(slice(dense.shape[1] + n_cells, dense.shape[1] + n_cells + n_levels))
+            else:
+                places[:, slot] = np.where(np.isnan(codes), n_cells, -1)
+            n_cells += n_levels or 1
+        fires = places >= 0
+        starts = np.append(0, np.cumsum(fires.sum(axis=1)))
+        cells = sparse.csr_array((np.ones(starts[-1]), places[fires], starts), (len(matrix), n_cells))
+        return Design.paired(dense, cells, n_classes, tuple(categories))

@@ -1,0 +1,104 @@
+"""From the arguments of `fit` to a model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ..arrays import Floats, Indices
+from ..data.target import class_factors, learn_classes, parse_target, parse_weights, target_name
+from .design import Design
+from .features.dicts import DictFeatures
+from .features.functions import FunctionFeatures, from_zero
+from .features.matrices import MatrixFeatures, RuleFeatures
+from .features.rows import count_rows, is_dicts, take_rows
+from .features.tables import TableFeatures
+from .model import Features, MaxEntModel
+from .settings import MaxEntSettings
+from .solving.lbfgs import solve_by_lbfgs
+from .solving.problem import Course, Problem
+from .solving.scaling import solve_by_scaling
+from .solving.separation import is_separable
+
+
+def fit_maxent(settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any = None) -> MaxEntModel:
+    """If the solver falls short, the model's `warning` says why."""
+    settings.check()
+    classes, labels, weights = _target(settings, y, sample_weight, count_rows(X))
+    if not weights.all():
+        rows = np.flatnonzero(weights)
+        X, labels, weights = take_rows(X, rows), labels[rows], weights[rows]
+    features, design = _features(settings, X, weights, classes)
+    offsets = np.zeros((design.shape[0], 1))
+    if not design.is_paired:
+        design, offsets = from_zero(design, weights / weights.sum())
+    problem = Problem(design, labels, weights, settings.l2)
+    course = Course(problem, settings.tol, settings.max_iter)
+    if settings.solver == "lbfgs":
+        solve_by_lbfgs(problem, course)
+    else:
+        solve_by_scaling(problem, course, improved=settings.solver == "iis")
+    point = course.point
+    masses = problem.shares[:, None] * point.probabilities
+    truth = np.zeros_like(masses)
+    truth[np.arange(len(labels)), labels] = problem.shares
+    empirical, expected = (
+        _uncentred(design.expectations(each), features.centres) + offsets for each in (truth, masses)
+    )
+    return MaxEntModel(
+        settings=settings,
+        features=features,
+        target_name=target_name(y),
+        classes=classes,
+        centred_weights=point.weights if settings.l2 else problem.levelled(point.weights),
+        empirical=empirical,
+        expected=expected,
+        spreads=np.sqrt(np.maximum(problem.mean_squares - problem.means**2, 0))[:, 0],
+        n_rows=len(labels),
+        entropy=abs(float(np.vdot(masses, np.log2(np.maximum(point.probabilities, 1e-300))))),
+        history=np.array(course.steps),
+        ending=_ending(settings, problem, course),
+    )
+
+
+def _target(settings: MaxEntSettings, y: Any, sample_weight: Any, n_rows: int) -> tuple[NDArray[Any], Indices, Floats]:
+    """The classes that have any weight, each row's position among them, and each row's weight."""
+    if not n_rows:
+        raise ValueError("The table has no rows to learn from.")
+    parsed, weights = parse_target(y, n_rows), parse_weights(sample_weight, n_rows)
+    classes, labels = learn_classes(parsed, weights > 0, y)
+    if settings.class_weight is not None:
+        totals = np.bincount(labels.astype(np.intp), weights)[: len(classes)].astype(np.float64)
+        factors = class_factors(settings.class_weight, classes, totals)
+        weights = parse_weights(weights * np.append(factors, 0)[labels.astype(np.intp)], n_rows)
+        classes, labels = learn_classes(parsed, weights > 0, y)
+    return classes, labels.astype(np.intp), weights
+
+
+def _features(settings: MaxEntSettings, X: Any, weights: Floats, classes: NDArray[Any]) -> tuple[Features, Design]:
+    features: Features
+    if hasattr(settings.features, "memberships"):
+        features = RuleFeatures(settings.features)
+    elif settings.features is not None:
+        features = FunctionFeatures.of(settings.features, classes.tolist())
+    elif is_dicts(X):
+        return DictFeatures.learn(X, weights, settings.categorical_features, len(classes))
+    elif not sparse.issparse(X):
+        return TableFeatures.learn(X, weights, settings.categorical_features, len(classes))
+    elif settings.categorical_features is not None:
+        raise ValueError("categorical_features has no meaning for a sparse matrix, whose columns are all numbers.")
+    else:
+        features = MatrixFeatures(X.shape[1])
+    return features, features.design(X, len(classes))
+
+
+def _uncentred(expectations: Floats, centres: Floats) -> Floats:
+    expectations[1 : 1 + len(centres)] += centres[:, None] * expectations[0]
+    return expectations
+
+
+def _ending(settings: MaxEntSettings, problem: Problem, course: Course) -> str:
+    if not settings.l2 and is_separable(problem, course.point):
+        return "separable"
+    return "converged" if course.steps[-1][2] <= settings.tol else "max_iter" if course.is_over else "stalled"
