@@ -135,7 +135,7 @@ def _race(title: str, X: Any, encoded: Any, y: Any) -> None:
 
 
 def _scaling_against_nltk(n_rows: int = 5000) -> None:
-    """The time of an iteration is the difference between a long fit and a short one, which leaves out the setting up."""
+    """An iteration is timed by the difference between a long fit and a short one, which leaves out the setting up."""
     X, y = (part[:n_rows] for part in wide_flights())
     rows = X.astype(str).to_dict("records")
     print(f"\nOne iteration of scaling, {n_rows:,} flights as dicts\n  {'':28}{'secateur':>9}{'NLTK':>10}{'ratio':>9}")
