@@ -112,3 +112,10 @@ def test_a_mistake_gets_one_line(cli, table, options, message):
     status, out, err = cli(f"compare t.csv --target y {options}")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_a_single_leaf_is_not_praised_as_a_tree(cli):
+    rng = np.random.default_rng(0)
+    pl.DataFrame({"x": rng.random(1000), "y": rng.random(1000) < 0.2}).write_csv("t.csv")
+    summary = json.loads(cli("compare t.csv --target y --json --cv 3").out)["summary"]
+    assert "clearly better, but only by answering as the baseline does" in summary

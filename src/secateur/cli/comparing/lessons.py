@@ -65,6 +65,8 @@ def _remedies(unpruned: Result, contest: Contest, dataset: Dataset) -> Iterator[
             continue
         is_better, is_worse = _is_clearly_worse(unpruned, result), _is_clearly_worse(result, unpruned)
         verdict = "clearly better" if is_better else "clearly worse" if is_worse else "no clear change"
+        if is_better and result.n_leaves == 1:
+            verdict += ", but only by answering as the baseline does"
         same = result.n_leaves == unpruned.n_leaves
         size = f"also gives {_leaves(result)}" if same else f"gives {_leaves(result)} in place of {unpruned.n_leaves:,}"
         error = spelled(dataset, result.held_out_error)
