@@ -68,7 +68,7 @@ def test_other_rows_are_not_called_held_out(report):
     [
         CARTClassifier(class_weight="balanced", priors=[0.2, 0.3, 0.5], cv=3),
         CARTClassifier(pruning="reduced-error", cv=3),
-        CARTClassifier(max_depth=0),
+        CARTClassifier(max_depth=0, class_weight={0: 0}),
         CARTRegressor(early_stopping=True, cv=3),
         C45Classifier(cv=3),
         ID3Classifier(max_depth=3, cv=3),

@@ -59,7 +59,7 @@ class Drawing:
     def statements(self) -> Iterator[str]:
         font = f'fontname="{",".join(FAMILIES)},sans-serif"'
         yield "digraph tree {"
-        yield f"graph [ordering=out, splines=line, ranksep=0.12, nodesep=0.18, pad=0.12, {font}];"
+        yield f"graph [ordering=out, splines=line, ranksep=0.12, nodesep=0.18, pad=0.12, margin=0, {font}];"
         yield f'node [shape=box, color="{RULE}", penwidth=0.8, margin="0.07,0.04", width=0, height=0, {font}];'
         yield f'edge [color="{MUTED}", penwidth=0.8, arrowhead=none, arrowsize=0.6];'
         for node, children in self.branches.items():

@@ -1,10 +1,11 @@
 """A tree's picture, laid out by the Graphviz that comes with pygraphviz."""
 
 import html
+import io
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
 from functools import cache
 from pathlib import Path
 
@@ -43,7 +44,8 @@ def render(
         graph.graph_attr.update(dpi=dpi, size=_MOST_PIXELS // dpi)
     elif format == "pdf":
         graph.graph_attr.update(size=_MOST_PDF_INCHES)
-    return graph.draw(format=format, prog="dot")  # type: ignore[no-any-return]
+    with redirect_stderr(io.StringIO()):  # pygraphviz warns of large graphs, counting forks and labels as nodes
+        return graph.draw(format=format, prog="dot")  # type: ignore[no-any-return]
 
 
 @cache

@@ -110,7 +110,8 @@ def _pair(model: TreeModel, features: Sequence[str | int] | None) -> list[int]:
     schema = model.schema
     usable = np.flatnonzero(schema.is_used).tolist()
     if features is None:
-        pair = list(dict.fromkeys(_tested(model) + usable))[:2]
+        ranked = dict.fromkeys(_tested(model) + usable)
+        pair = sorted(ranked, key=lambda i: len(schema.columns[i].levels) > _MOST_LEVELS)[:2]
     else:
         positions: dict[Any, int] = {key: i for i in usable for key in (i, schema.names[i])}
         features = [features] if isinstance(features, str | int) else list(features)

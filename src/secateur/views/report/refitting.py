@@ -48,8 +48,8 @@ def cross_validate(model: TreeModel, X: Any, y: Any, weights: Floats, X_val: Any
 
     def split(fold: int) -> tuple[Floats, Indices]:
         training_weights, held_out = folds[fold]()
-        kept = np.zeros(len(weights))
-        kept[places] = weights[places] * (training_weights / data.weights)
+        kept = weights.copy()
+        kept[places] *= training_weights / data.weights
         return kept, places[held_out]
 
     def answers_after_fit(kept: Floats) -> Any:
