@@ -7,10 +7,12 @@ import shutil
 import pandas as pd
 import pytest
 
-from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, load
+from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, MaxEntClassifier, load
 from secateur.cli import run
+from secateur.views.report.maxent_page import write_maxent_report
 from tests.tables import mixed_table
 
+pytestmark = pytest.mark.filterwarnings("ignore:cv has no effect")  # it does here: it gives the report its folds
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -35,7 +37,10 @@ def visit(browser, tmp_path):
     page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
 
     def opened(model, X, y, width=1280):
-        model.report(path, X, y)
+        if isinstance(model, MaxEntClassifier):
+            write_maxent_report(model.model_, path, X, y)
+        else:
+            model.report(path, X, y)
         page.set_viewport_size({"width": width, "height": 800})
         page.goto(path.as_uri())
         return page
@@ -138,3 +143,10 @@ def test_a_root_alone(visit):
     X, y = [[0.0]] * 3, ["a", "a", "b"]
     page = visit(CARTClassifier().fit(X, y), X, y)
     assert "Only the root" in page.inner_text("#weakest")
+
+
+def test_a_maximum_entropy_report_fits_a_phone(visit, penguins):
+    _, X, y = penguins
+    page = visit(MaxEntClassifier().fit(X, y), X, y, width=360)
+    assert all(page.is_visible(part) for part in ("#weights table", "#constraints table", "#convergence", "#confusion"))
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -14,6 +14,8 @@ from secateur.views.report.columns import Origin
 from secateur.views.report.refitting import cross_validate
 from tests.tables import mixed_table, random_weights
 
+pytestmark = pytest.mark.filterwarnings("ignore:cv has no effect")  # it does here: it gives the report its folds
+
 
 @pytest.fixture
 def report(tmp_path):

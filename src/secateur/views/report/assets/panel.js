@@ -39,10 +39,11 @@ function drawPanel(view, node, onClose) {
   if (node === null) return;
   const hasSplit = tree.children[node].length > 0, isCut = hasSplit && !view.children(node).length;
   const splits = hasSplit && element("div", {}, rivalsPart(tree, node), surrogatesPart(view, node));
+  const figures = [tree.certainty[node], tree.summary[node]].filter(Boolean);
   panel.replaceChildren(
     element("button", { onclick: onClose, "aria-label": "Close" }, "×"),
     element("h3", {}, view.premise(node) || "All rows"),
-    element("p", {}, element("b", {}, tree.answer[node]), ` ${tree.certainty[node]} · ${tree.summary[node]}`),
+    element("p", {}, element("b", {}, `${data.target} = ${tree.answer[node]}`), ["", ...figures].join(" · ")),
     isCut ? aside("In this tree it is a leaf. Its split has been pruned.") : "",
     element("div", { class: "parts" }, rowsPart(tree, node), splits),
   );
