@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from .codes import coded
 
 Level = str | int | float | bool
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?", re.ASCII)
@@ -181,9 +182,8 @@ def as_category(parsed: Parsed) -> Parsed:
     """Take the values of a column of numbers or dates as its levels."""
     if parsed.kind in (Kind.CATEGORY, Kind.ORDERED):
         return parsed._replace(kind=Kind.CATEGORY)
-    missing = np.isnan(parsed.values)
-    distinct = np.unique(parsed.values[~missing])
-    codes = np.where(missing, np.nan, np.searchsorted(distinct, parsed.values))
+    distinct, places = coded(parsed.values)
+    codes = _looked_up(np.arange(len(distinct)), places)
     if parsed.kind == Kind.DATE:
         return Parsed(Kind.CATEGORY, codes, [plain(day) for day in distinct.astype("datetime64[us]")])
     if (np.abs(distinct[np.isfinite(distinct)]) > 2**53).any():
