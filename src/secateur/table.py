@@ -50,7 +50,7 @@ class Table:
         """A Polars DataFrame."""
         import polars
 
-        return polars.DataFrame(self.to_dict())
+        return polars.DataFrame(self.to_dict(), strict=False)
 
     def _cells(self) -> list[list[str]]:
         """The header and the rows as text, with the middle of a long table left out."""

@@ -50,7 +50,7 @@ def _measure(model: TreeModel, risk: str) -> str:
     return "weighted error" if model.is_reweighted or model.has_row_weights else "error"
 
 
-def _spelled(measure: str, error: float, standard_error: float | None = None) -> str:
+def spelled_error(measure: str, error: float, standard_error: float | None = None) -> str:
     if measure == "root mean squared error":
         error = math.sqrt(error)
         standard_error = standard_error and standard_error / (2 * error or 1)
@@ -71,12 +71,15 @@ def accuracy(model: TreeModel, refitted: Score | None) -> list[str]:
             nodes["risk"][model.tree.is_leaf].sum() / nodes["weight"][0],
             nodes["risk"][0] / nodes["weight"][0],
         )
+        training, without = spelled_error(measure, error), spelled_error(measure, baseline)
         return [
-            f"Training {measure}: {_spelled(measure, error)}, against {_spelled(measure, baseline)} for {guess}.",
+            f"Training {measure}: {training}, against {without} for {guess}.",
             "This tree was not validated, so expect it to do worse on new rows.",
         ]
     how = f"Cross-validated {measure} ({score.n_folds} folds)" if score.n_folds else f"Validation {measure}"
-    lines = [f"{how}: {_spelled(measure, *score[:2])}, against {_spelled(measure, score.baseline)} for {guess}."]
+    lines = [
+        f"{how}: {spelled_error(measure, *score[:2])}, against {spelled_error(measure, score.baseline)} for {guess}."
+    ]
     if measure == "Brier score":
         lines.append("The Brier score is the squared error of the probabilities; lower is better.")
         if model.tree.n_leaves > 1:

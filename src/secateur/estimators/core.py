@@ -18,7 +18,9 @@ def _warn_if_unused(job: Job, has_validation_rows: bool) -> None:
     """Not an error, since a grid search may fix these while it tries several pruners."""
     settings = job.settings
     if not job.folds and len(job.data.target) > 1 and not (isinstance(settings.cv, int) and settings.cv == Settings.cv):
-        warnings.warn("cv has no effect: only cost-complexity pruning with no alpha or X_val uses it.", stacklevel=4)
+        warnings.warn(
+            "cv has no effect on this fit: only cost-complexity pruning, with no alpha or X_val, uses it.", stacklevel=4
+        )
     holds_rows_out = settings.needs_validation_rows and not has_validation_rows
     if settings.validation_fraction != Settings.validation_fraction and not holds_rows_out:
         warnings.warn("validation_fraction has no effect, since no rows need to be held out.", stacklevel=4)

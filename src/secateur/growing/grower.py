@@ -31,7 +31,7 @@ Progress = Callable[[float], None]
 _CELLS_A_CALL = 1 << 25
 _CELLS_A_SHARED_CALL = 1 << 22
 _CELLS_A_BEST_FIRST_CALL = 1 << 15
-_NODES_A_CALL = 1 << 15
+_NODES_A_CALL = 1 << 13
 _ROOM_FOR_SHARED_ROWS = 4
 _LEAST_ROOM_IN_CELLS = 1 << 20
 

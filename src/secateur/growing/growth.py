@@ -11,7 +11,7 @@ from .multiway.splitting import split_multiway
 from .offers import Site
 from .recording import add_node, add_task
 from .rules import Binary, Limits, Multiway, Problem
-from .tally import Tally, count_classes, sum_up_classes, sum_up_numbers, tally_rows
+from .tally import Tally, are_all_one, count_classes, sum_up_classes, sum_up_numbers, tally_rows, weigh_by_class
 from .workspace import DEFERRED, N_NODES, N_SIDES, N_SPLITS, N_STACKED, WHOLE, Fragment, Scratch, Workspace
 
 
@@ -58,6 +58,7 @@ def grow_fragment(
     """
     origin, size, end = stretch
     counts, whole = fragment.counts, scratch.stats[WHOLE]
+    has_priors = not are_all_one(problem.split_factors)
     add_node(fragment, 1.0)
     add_task(fragment, 0, origin, size, depth, stake)
     while counts[N_STACKED] and budget > 0 and _has_room(fragment, *most_for_a_node):
@@ -68,14 +69,14 @@ def grow_fragment(
         # For scratch, every node borrows the front of the fragment's stretch, which so stays in the cache.
         own, front = slice(start, start + size), slice(origin, origin + size)
         rows, weights = space.rows[own], space.weights[own]
-        masses, amounts, slots = space.masses[front], space.amounts[front], space.slots[front]
+        amounts, slots = space.amounts[front], space.slots[front]
 
         node["n_rows"], width = size, SLOTS + 1
         if len(scratch.class_slots):
             count_classes(problem.target, rows, weights, slots, value)
             width = sum_up_classes(problem, limits.criterion, value, scratch.class_slots, whole, node)
         else:
-            value[0] = sum_up_numbers(problem.target, rows, weights, amounts, masses, node)
+            value[0] = sum_up_numbers(problem.target, rows, weights, amounts, node)
         measure, negligible, tolerance = float(size), 0.0, TIE * node["impurity"]
         if multiway is not None:
             measure = node["weight"]
@@ -86,8 +87,12 @@ def grow_fragment(
         if node["stop"]:
             continue
 
-        criterion, width, unweighted, imbalance = tally_rows(
-            limits.criterion, width, weights, problem.split_factors, scratch.class_slots, masses, amounts, slots, whole
+        masses, unweighted = weights, are_all_one(weights)
+        if has_priors:
+            masses, unweighted = space.masses[front], False
+            weigh_by_class(weights, slots, problem.split_factors, masses)
+        criterion, width, imbalance = tally_rows(
+            limits.criterion, width, scratch.class_slots, masses, amounts, slots, whole
         )
         tally = Tally(criterion, width, tolerance, unweighted, imbalance, masses, amounts, slots)
         stake -= limits.min_risk

@@ -47,7 +47,7 @@ def halve_rows(site: Site, tally: Tally) -> int:
     """Divide the rows by their branches, which are in `tally.slots`. Returns how many take the first."""
     n_first = _move_rows(site.rows, tally.slots, site.moves, site.spare)
     if not tally.unweighted:
-        _move_weights(site.weights, site.moves, n_first, tally.masses)
+        _move_weights(site.weights, site.moves, n_first, tally.amounts)
     return n_first
 
 

@@ -41,20 +41,26 @@ def _weighted_sums(values: Floats, weights: Floats) -> tuple[float, float]:
     return weight, total
 
 
+@summing
+def _centre(values: Floats, weights: Floats, mean: float) -> float:
+    """Turn each value into its weighted distance from the mean. Returns the sum of squares."""
+    squares = 0.0
+    for i in range(len(values)):
+        residual = values[i] - mean
+        values[i] = weights[i] * residual
+        squares += weights[i] * residual * residual
+    return squares
+
+
 @step
-def sum_up_numbers(
-    target: Floats, rows: Entries, weights: Floats, amounts: Floats, spare: Floats, node: Record
-) -> float:
+def sum_up_numbers(target: Floats, rows: Entries, weights: Floats, amounts: Floats, node: Record) -> float:
     """Fill in a regression node, and each row's amount. Returns the mean."""
     origin = target[rows[0]]  # measuring from a row keeps the digits of a target that is far from 0
     for i in range(len(rows)):
-        spare[i] = target[rows[i]] - origin
-    weight, total = _weighted_sums(spare, weights)
-    for i in range(len(rows)):
-        spare[i] -= total / weight
-        amounts[i] = weights[i] * spare[i]
+        amounts[i] = target[rows[i]] - origin
+    weight, total = _weighted_sums(amounts, weights)
     node["weight"] = weight
-    node["risk"] = node["impurity"] = _weighted_sums(spare, amounts)[1]
+    node["risk"] = node["impurity"] = _centre(amounts, weights, total / weight)
     return origin + total / weight  # type: ignore[no-any-return]
 
 
@@ -124,47 +130,46 @@ def sum_up_classes(
 
 
 @step
+def weigh_by_class(weights: Floats, labels: Entries, split_factors: Floats, masses: Floats) -> None:
+    for i in range(len(weights)):
+        masses[i] = weights[i] * split_factors[labels[i]]
+
+
+@step
+def are_all_one(values: Floats) -> bool:
+    found = True
+    for i in range(len(values)):
+        found &= values[i] == 1
+    return found
+
+
+@step
 def tally_rows(
-    criterion: int,
-    width: int,
-    weights: Floats,
-    split_factors: Floats,
-    class_slots: Indices,
-    masses: Floats,
-    amounts: Floats,
-    slots: Entries,
-    whole: Floats,
-) -> tuple[int, int, bool, float]:
-    """Finish what summing up began. Returns the tally's `criterion`, `width`, `unweighted` and `imbalance`.
+    criterion: int, width: int, class_slots: Indices, masses: Floats, amounts: Floats, slots: Entries, whole: Floats
+) -> tuple[int, int, float]:
+    """Finish what summing up began. Returns the tally's `criterion`, `width` and `imbalance`.
 
     The Gini of two classes is twice the squared error of a 0 or 1 target. That has one slot and the faster search, so
     such rows are tallied as that target, scaled by the root of 2.
     """
-    whole[SIZE], imbalance = len(weights), 1.0
+    whole[SIZE] = len(masses)
     if criterion == SQUARES:
-        for i in range(len(weights)):
-            masses[i] = weights[i]
-        whole[SLOTS], whole[MASS] = _weighted_sums(weights, amounts)[0], _weighted_sums(amounts, weights)[0]
-    elif criterion == GINI and width == SLOTS + 2:
-        first = second = 0
+        whole[SLOTS], whole[MASS] = _weighted_sums(masses, amounts)[0], _weighted_sums(amounts, masses)[0]
+        return criterion, width, 1.0
+    if criterion == GINI and width == SLOTS + 2:
+        first = 0
         for k in range(len(class_slots)):  # a class that is absent has the slot of the next one present
-            first, second = k if class_slots[k] == SLOTS else first, k if class_slots[k] == SLOTS + 1 else second
-        first_factor, second_factor = split_factors[first], split_factors[second]
+            first = k if class_slots[k] == SLOTS else first
         first_amount, second_amount = whole[SLOTS + 1] / whole[MASS], -whole[SLOTS] / whole[MASS]
-        for i in range(len(weights)):
-            masses[i] = mass = weights[i] * (first_factor if slots[i] == first else second_factor)
-            amounts[i] = mass * math.sqrt(2) * (first_amount if slots[i] == first else second_amount)
-        criterion, width, imbalance, whole[SLOTS] = SQUARES, SLOTS + 1, first_amount + second_amount, 0.0
-    else:
-        for i in range(len(weights)):
-            masses[i] = weights[i] * split_factors[slots[i]]
-            slots[i] = class_slots[slots[i]]
-        for i in range(len(weights) if width == SLOTS + 2 else 0):
-            amounts[i] = masses[i] * (slots[i] == SLOTS)
-    unweighted = True
-    for i in range(len(weights)):
-        unweighted &= (weights[i] == 1) & (masses[i] == 1)
-    return criterion, width, unweighted, imbalance
+        for i in range(len(masses)):
+            amounts[i] = masses[i] * math.sqrt(2) * (first_amount if slots[i] == first else second_amount)
+        whole[SLOTS] = 0.0
+        return SQUARES, SLOTS + 1, first_amount + second_amount
+    for i in range(len(masses)):
+        slots[i] = class_slots[slots[i]]
+    for i in range(len(masses) if width == SLOTS + 2 else 0):
+        amounts[i] = masses[i] * (slots[i] == SLOTS)
+    return criterion, width, 1.0
 
 
 @step

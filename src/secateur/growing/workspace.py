@@ -1,6 +1,6 @@
 """The memory that the grower works in."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -46,6 +46,7 @@ class Workspace(NamedTuple):
     weights: Floats
     # The rest holds nothing from one node to the next.
     masses: Floats
+    """Used only with priors or losses. Otherwise the weights are the masses."""
     amounts: Floats
     slots: Entries
     moves: Entries
@@ -54,8 +55,9 @@ class Workspace(NamedTuple):
     @classmethod
     def empty(cls, n_columns: int, n_rows: int) -> Self:
         room = (n_rows + 1) | 16  # never a power of two, which would put every list in the same cache sets
-        floats, integers = np.empty((3, room)), np.empty((4, room), np.uint32)
-        return cls(np.empty((n_columns, room), np.uint32), integers[0], *floats, *integers[1:])
+        # Each is an array of its own, so that one which is never touched takes no memory.
+        by_row: list[Any] = [np.empty(room, dtype) for dtype in [np.uint32] + 3 * [np.float64] + 3 * [np.uint32]]
+        return cls(np.empty((n_columns, room), np.uint32), *by_row)
 
 
 class Scratch(NamedTuple):

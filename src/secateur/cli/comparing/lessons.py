@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...export.wording import counted, label, number
 from ..dataset import Dataset
 from ..overview import n_rows
-from ..verdict import _spelled
+from ..verdict import spelled_error
 from .contest import Contest, Result
 from .contestants import POST_PRUNED, PRE_PRUNED, UNPRUNED
 
@@ -17,7 +17,7 @@ _RARE = 0.1
 
 
 def spelled(dataset: Dataset, error: float, standard_error: float | None = None) -> str:
-    return _spelled("root mean squared error" if dataset.task == "regression" else "error", error, standard_error)
+    return spelled_error("root mean squared error" if dataset.task == "regression" else "error", error, standard_error)
 
 
 def guess(contest: Contest, dataset: Dataset) -> str:

@@ -49,8 +49,9 @@ def _number_rows(group_of: Entries, moves: Entries, groups: Records) -> None:
 
 @step
 def _deal_rows(site: Site, group_of: Entries, groups: Records, rows: Entries, weights: Floats, old: Floats) -> None:
-    """`old` holds a copy of the weights."""
-    copy_entries(site.rows, site.spare)
+    """`old` is room for a copy of the weights."""
+    for i in range(len(group_of)):
+        site.spare[i], old[i] = site.rows[i], site.weights[i]
     for i in range(len(group_of)):
         if group_of[i] != NOWHERE:
             place = at(groups[group_of[i]]["start"] + site.moves[i])
@@ -141,7 +142,7 @@ def split_multiway(
         group["start"] = start
         add_task(fragment, group["node"], start, group["n_own"] + size - n_known, site.depth + 1, site.stake)
         start += group["n_own"] + size - n_known
-    _deal_rows(site, group_of, groups, room[0], room[1], tally.masses)
+    _deal_rows(site, group_of, groups, room[0], room[1], tally.amounts)
     for other in range(len(site.lists)):
         if site.lists[other, site.start] & MISSING or (other == column and is_category):
             for number in range(n_groups):
