@@ -1,6 +1,7 @@
 """Maximum entropy against scikit-learn's solvers and NLTK's, on one thread."""
 
 import time
+import timeit
 import tracemalloc
 import warnings
 from collections.abc import Callable
@@ -24,10 +25,8 @@ from . import datasets
 from .harness import timed
 
 CLOSE = 1e-6
-_PATIENCE = 7
-"""A peer is stopped once it has taken this many times as long as we did."""
-_FIRST_PATIENCE = 30
-"""The seconds that the first peer gets. It is the quickest on wide tables, and its time is worth knowing."""
+_FIRST_PATIENCE, _PATIENCE = 30, 10
+"""The seconds that the first peer gets, and the others. None gets more than twice the best peer's time."""
 _MAX_CHOLESKY_WEIGHTS = 5000
 """Beyond this, newton-cholesky's matrix takes gigabytes."""
 
@@ -100,7 +99,7 @@ def _doubled(solver: str, X: Any, y: Any, C: float, goal: float, limit: float) -
         reached = _objective(scores, y, model.coef_, 1 / C)
         if reached <= goal or seconds > 0.7 * limit:
             return seconds, reached
-        n_passes = max(n_passes + 1, int(n_passes * min(limit / seconds, 2 if reached < 1.01 * goal else 8)))
+        n_passes = max(n_passes + 1, int(n_passes * min(limit / seconds, 2 if reached < 1.01 * goal else 4)))
 
 
 def _race(title: str, X: Any, encoded: Any, y: Any) -> None:
@@ -125,13 +124,13 @@ def _race(title: str, X: Any, encoded: Any, y: Any) -> None:
     limit, C = _FIRST_PATIENCE, 2 if n_classes == 2 else 1
     for name, solve in solvers.items():
         seconds, reached = solve(name, encoded, y, C, goal, limit)
-        if seconds < 1:
-            seconds, reached = min((seconds, reached), *(solve(name, encoded, y, C, goal, limit) for _ in range(2)))
+        if seconds < 1 and solve is _watched:
+            seconds, reached = min((seconds, reached), *(solve(name, encoded, y, C, goal, limit) for _ in range(4)))
         if reached < optimum * (1 - 1e-9):
             raise SystemExit(f"{name} found a better optimum than secateur, so the ratios do not count.")
         ratio = f"{'' if reached <= goal else '>'}{seconds / ours:.1f}x"
         print(f"  {'scikit-learn ' + name:28}{seconds:9.3f}{reached / optimum - 1:10.0e}{ratio:>9}", flush=True)
-        limit = min(limit, _PATIENCE * ours)
+        limit = min(limit, _PATIENCE, 2 * seconds if reached <= goal else limit)
 
 
 def _scaling_against_nltk(n_rows: int = 5000) -> None:
@@ -141,7 +140,8 @@ def _scaling_against_nltk(n_rows: int = 5000) -> None:
     print(f"\nOne iteration of scaling, {n_rows:,} flights as dicts\n  {'':28}{'secateur':>9}{'NLTK':>10}{'ratio':>9}")
 
     def an_iteration(fit: Callable[[int], Any], few: int, many: int) -> float:
-        return (timed(partial(fit, many))[0] - timed(partial(fit, few))[0]) / (many - few)
+        short, long = (min(timeit.repeat(partial(fit, n), number=1, repeat=2)) for n in (few, many))
+        return (long - short) / (many - few)
 
     for solver in "iis", "gis":
         ours = an_iteration(lambda n, s=solver: secateur.MaxEntClassifier(s, max_iter=n).fit(rows, y), 2, 102)

@@ -83,7 +83,7 @@ def _data(model: MaxEntModel, dataset: Dataset | None, full: bool) -> Iterator[R
         if model.features.with_holes:
             yield 'A missing number stands at the mean of its column, and has a feature of its own, "is missing".'
     else:
-        yield f"Trained in Python on {counted(model.n_rows, 'row')} of dicts or of a sparse matrix."
+        yield f"Trained in Python on {counted(model.n_rows, 'row')}, with features from dicts, a matrix or rules."
         classes = some(model.classes, len(model.classes), 6)
         yield f"Predicting {label(model.target_name)}: classification into {classes}."
 

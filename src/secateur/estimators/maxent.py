@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,9 @@ from ..maxent.model import MaxEntModel
 from ..maxent.settings import MaxEntSettings
 from ..table import Table
 from .inputs import checked_table, checked_target
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -127,14 +130,14 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_number("n", n, 1, whole=True, optional=True)
         return strongest_features(self._model, n)
 
-    def plot_likelihood(self, ax: Any = None) -> Any:
+    def plot_likelihood(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the log-likelihood at each iteration, on new matplotlib axes or on `ax`, and return them."""
-        from ..export.maxent_plot import plot_likelihood
+        from ..views.plots.likelihood import plot_likelihood
 
         return plot_likelihood(self._model, ax)
 
     def save(self, path: FilePath) -> None:
-        """Write the model as JSON, for `secateur.load` and the command line. It must have the default features."""
+        """Write the model as JSON, for `secateur.load` and the command line. Feature functions cannot be saved."""
         save_model(self._model, path)
 
     @property

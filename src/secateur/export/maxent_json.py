@@ -1,5 +1,6 @@
 """A maximum-entropy model as JSON, and back. Everything is checked before it reaches a kernel."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.parsing import Kind
+from ..learning.model import TreeModel
 from ..maxent.design import LARGEST
 from ..maxent.features.dicts import DictFeatures
-from ..maxent.features.functions import FunctionFeatures
-from ..maxent.features.matrices import MatrixFeatures
+from ..maxent.features.matrices import MatrixFeatures, RuleFeatures
 from ..maxent.features.tables import TableFeatures
 from ..maxent.model import ENDINGS, Features, MaxEntModel
 from ..maxent.settings import MaxEntSettings
+from .rules import Rules
 from .schema_json import (
     classes_from_json,
     labels_from_json,
@@ -24,11 +26,14 @@ from .schema_json import (
 )
 from .tree_json import require, to_array, to_list
 
+TreeWriter = Callable[[TreeModel], dict[str, Any]]
+TreeReader = Callable[[dict[str, Any]], TreeModel]
+
 _HISTORY = ("log_likelihood", "objective", "gap")
 
 
-def maxent_to_json(model: MaxEntModel) -> dict[str, Any]:
-    features = _features_to_json(model.features)
+def maxent_to_json(model: MaxEntModel, write_tree: TreeWriter) -> dict[str, Any]:
+    features = _features_to_json(model.features, write_tree)
     settings = {f.name: getattr(model.settings, f.name) for f in fields(MaxEntSettings) if f.name != "features"}
     return {
         "settings": parameters_to_json({"algorithm": "maxent", "task": "classification"} | settings),
@@ -43,7 +48,7 @@ def maxent_to_json(model: MaxEntModel) -> dict[str, Any]:
     }
 
 
-def _features_to_json(features: Features) -> dict[str, Any]:
+def _features_to_json(features: Features, write_tree: TreeWriter) -> dict[str, Any]:
     if isinstance(features, TableFeatures):
         holes = [features.schema.names[column] for column in sorted(features.with_holes)]
         stored = {"input": "table", "means": to_list(features.centres), "with_holes": holes}
@@ -53,20 +58,21 @@ def _features_to_json(features: Features) -> dict[str, Any]:
         return {"features": {"input": "dicts"} | stored | {"means": to_list(features.means)}}
     if isinstance(features, MatrixFeatures):
         return {"features": {"input": "matrix", "n_columns": features.n_columns}}
-    if isinstance(features, FunctionFeatures):
-        raise ValueError(
-            "A model with your own feature functions cannot be saved: they are code, and a model file holds none, so "
-            "that it is safe to open. Use pickle, with functions defined at the top of a module."
-        )
-    raise ValueError("A model on a tree's rules cannot be saved, since its file has no place for the tree. Use pickle.")
+    if isinstance(features, RuleFeatures) and type(features.rules) is Rules:
+        return {"features": {"input": "rules", "model": write_tree(features.rules.model)}}
+    raise ValueError(
+        "A model with your own feature functions cannot be saved: they are code, and a model file holds none, so "
+        "that it is safe to open. Use pickle, with functions defined at the top of a module."
+    )
 
 
-def maxent_from_json(document: dict[str, Any]) -> MaxEntModel:
+def maxent_from_json(document: dict[str, Any], read_tree: TreeReader) -> MaxEntModel:
     stored = parameters_from_json(document["settings"])
     require(stored.pop("task") == "classification" and "features" not in stored, "its settings are unknown")
+    classes, features = classes_from_json(document["classes"]), _features_from_json(document, read_tree)
+    stored["features"] = features.rules if isinstance(features, RuleFeatures) else None
     settings = MaxEntSettings(**{name: value for name, value in stored.items() if name != "algorithm"})
     settings.check()
-    classes, features = classes_from_json(document["classes"]), _features_from_json(document)
     n_terms = 1 + features.n_columns if isinstance(features, MatrixFeatures) else len(features.terms)
     shape, training, history = (n_terms, len(classes)), document["training"], document["history"]
     require(training["ending"] in ENDINGS, "its ending is unknown")
@@ -87,9 +93,11 @@ def maxent_from_json(document: dict[str, Any]) -> MaxEntModel:
     )
 
 
-def _features_from_json(document: dict[str, Any]) -> Features:
+def _features_from_json(document: dict[str, Any], read_tree: TreeReader) -> Features:
     stored = document["features"]
-    require(stored["input"] in ("table", "dicts", "matrix"), "its input is unknown")
+    require(stored["input"] in ("table", "dicts", "matrix", "rules"), "its input is unknown")
+    if stored["input"] == "rules":
+        return RuleFeatures(Rules(read_tree(stored["model"])))
     if stored["input"] == "matrix":
         return MatrixFeatures(int(to_array(stored["n_columns"], np.intp, (), "n_columns")))
     holes = _names(stored["with_holes"])

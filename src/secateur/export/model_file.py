@@ -33,7 +33,7 @@ def save_model(model: "TreeModel | MaxEntModel", path: FilePath) -> None:
     else:
         from .maxent_json import maxent_to_json
 
-        document |= maxent_to_json(model)
+        document |= maxent_to_json(model, _model_to_json)
     with replacing(path) as file:
         for i, (key, value) in enumerate(document.items()):  # a line a part, so that the short ones can be read
             text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
@@ -71,7 +71,7 @@ def load_any_model(path: FilePath) -> "TreeModel | MaxEntModel":
             return _model_from_json(document)
         from .maxent_json import maxent_from_json
 
-        return maxent_from_json(document)
+        return maxent_from_json(document, _model_from_json)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise ValueError(f"{path} is damaged: {fault}. Save the model again.") from None

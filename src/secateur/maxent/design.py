@@ -7,11 +7,14 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Indices
-from .products import add_product, add_transposed_product
+from ..arrays import Floats, Indices, Ints
+from .products import Lanes, add_product, add_transposed_product
 
 LARGEST = 1e100
 """A greater value could not be squared and summed."""
+_WORTH_COMPILING = 100_000
+_MAX_LANES = 32
+_CELLS_IN_CACHE = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,43 +55,71 @@ class Design:
         return np.append(np.full(self.n_dense, len(self.dense)), stored)
 
     @cached_property
-    def _places(self) -> tuple[Any, Any]:
-        return self.cells.indptr.astype(np.uint64), self.cells.indices.astype(np.uint32)
-
-    @cached_property
-    def _squared_cells(self) -> Floats:
-        return self.cells.data**2  # type: ignore[no-any-return]
+    def _squared_cells(self) -> sparse.csr_array:
+        return sparse.csr_array((self.cells.data**2, self.cells.indices, self.cells.indptr), self.cells.shape)
 
     def scores(self, weights: Floats) -> Floats:
-        """The weighted sum of the features, rows by classes."""
-        scores = self.dense @ weights[: self.n_dense]
-        if self.cells.nnz:
-            add_product(*self._places, self.cells.data, np.ascontiguousarray(weights[self.n_dense :]), scores)
+        """The weighted sum of the features, rows by classes, give or take an amount that a row's classes share."""
+        first, rest = weights[: self.n_dense], np.ascontiguousarray(weights[self.n_dense :])
+        if weights.shape[1] == 2:  # BLAS is twice as quick with one vector as with two
+            scores = np.zeros((len(self.dense), 2))
+            scores[:, 1] = self.dense @ (first[:, 1] - first[:, 0])
+        else:
+            scores = self.dense @ first
+        if arguments := _for_kernel(self.cells, weights.shape[1]):
+            add_product(*arguments, rest, scores)
+        elif self.cells.nnz:
+            scores += self.cells @ rest
         return scores.reshape(-1, self.n_classes)
 
-    def totals(self, amounts: Floats, *, squared: bool = False) -> Floats:
-        """Each column's values, or their squares, summed with each column of `amounts`, which has a line a line."""
-        totals = np.zeros((self.shape[0], amounts.shape[1]))
-        totals[: self.n_dense] = (amounts.T @ (self.dense**2 if squared else self.dense)).T
-        if self.cells.nnz:
-            values = self._squared_cells if squared else self.cells.data
-            add_transposed_product(*self._places, values, np.ascontiguousarray(amounts), totals[self.n_dense :])
-        return totals
+    def totals(self, amounts: Floats) -> Floats:
+        """The transposed matrix times `amounts`."""
+        return self._joined((amounts.T @ self.dense).T, self.cells, amounts)
 
-    def expectations(self, masses: Floats) -> Floats:
-        """Each feature's total under masses on rows and classes."""
-        return self.totals(masses.reshape(-1, self.shape[1]))
+    def balanced_totals(self, amounts: Floats) -> Floats:
+        """`totals`, for amounts that sum to 0 over each row's classes."""
+        if amounts.shape[1] != 2:
+            return self.totals(amounts)
+        return self._joined(np.outer(amounts[:, 1].copy() @ self.dense, [-1, 1]), self.cells, amounts)
+
+    def square_totals(self, amounts: Floats) -> Floats:
+        """`totals`, of the squared values."""
+        dense = sum((self.dense[lines] ** 2).T @ amounts[lines] for lines in blocks_of(self.dense))
+        return self._joined(dense, self._squared_cells, amounts)
+
+    def _joined(self, dense_totals: Any, cells: sparse.csr_array, amounts: Floats) -> Floats:
+        totals = np.zeros((self.shape[0], amounts.shape[1]))
+        totals[: self.n_dense] = dense_totals
+        if arguments := _for_kernel(cells, amounts.shape[1]):
+            add_transposed_product(*arguments, np.ascontiguousarray(amounts), totals[self.n_dense :])
+        elif cells.nnz:
+            totals[self.n_dense :] = cells.T @ amounts
+        return totals
 
     def matrix(self) -> sparse.csr_array:
         """All the columns as one sparse matrix."""
         return sparse.hstack([sparse.csr_array(self.dense), self.cells], format="csr")
 
 
+def _for_kernel(cells: sparse.csr_array, width: int) -> tuple[Lanes, Ints, Ints, Floats] | None:
+    """None where SciPy's product is as quick, or the matrix too small to repay compiling for this width."""
+    if cells.nnz < _WORTH_COMPILING or not 1 < width <= _MAX_LANES:
+        return None
+    return (0,) * width, cells.indptr, cells.indices, cells.data
+
+
+def blocks_of(dense: Floats) -> list[slice]:
+    """Runs of lines that fit in the processor's cache."""
+    n_lines = max(_CELLS_IN_CACHE // max(dense.shape[1], 1), 256)
+    return [slice(first, first + n_lines) for first in range(0, len(dense), n_lines)]
+
+
 def after_bias(numbers: Floats, centres: Floats) -> Floats:
     """A column of ones, then the numbers less their centres. That keeps a year or a date from swamping the bias."""
-    dense = np.empty((len(numbers), 1 + len(centres)), order="F" if numbers.flags.f_contiguous else "C")
+    dense = np.empty((len(numbers), 1 + len(centres)), order="F")
     dense[:, 0] = 1
-    np.subtract(numbers, centres, out=dense[:, 1:])
+    for lines in blocks_of(dense):
+        np.subtract(numbers[lines].T, centres[:, None], out=dense[lines, 1:].T, order="C")
     return dense
 
 

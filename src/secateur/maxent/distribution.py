@@ -28,7 +28,8 @@ def max_entropy_distribution(
     constraints : pairs (f, expected)
         Each asks that the mean of `f(outcome)` be `expected`. If `f` is true or false, that mean is a probability.
 
-    Returns a dict from outcome to probability. Raises ValueError if no distribution meets the constraints.
+    Returns a dict from outcome to probability, in which one under about 1e-9 may come out as 0. Raises ValueError if
+    no distribution meets the constraints.
     """
     outcomes = list(outcomes)
     if not outcomes or len(set(outcomes)) < len(outcomes):

@@ -40,23 +40,19 @@ def fit_maxent(settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any = No
     else:
         solve_by_scaling(problem, course, improved=settings.solver == "iis")
     point = course.point
-    masses = problem.shares[:, None] * point.probabilities
-    truth = np.zeros_like(masses)
-    truth[np.arange(len(labels)), labels] = problem.shares
-    empirical, expected = (
-        _uncentred(design.expectations(each), features.centres) + offsets for each in (truth, masses)
-    )
+    empirical = problem.empirical()
+    expected = empirical + point.gradient - problem.penalty * point.weights
     return MaxEntModel(
         settings=settings,
         features=features,
         target_name=target_name(y),
         classes=classes,
         centred_weights=point.weights if settings.l2 else problem.levelled(point.weights),
-        empirical=empirical,
-        expected=expected,
+        empirical=_uncentred(empirical, features.centres) + offsets,
+        expected=_uncentred(expected, features.centres) + offsets,
         spreads=np.sqrt(np.maximum(problem.mean_squares - problem.means**2, 0))[:, 0],
         n_rows=len(labels),
-        entropy=abs(float(np.vdot(masses, np.log2(np.maximum(point.probabilities, 1e-300))))),
+        entropy=problem.entropy(point),
         history=np.array(course.steps),
         ending=_ending(settings, problem, course),
     )
@@ -73,7 +69,7 @@ def _target(settings: MaxEntSettings, y: Any, sample_weight: Any, n_rows: int) -
         factors = class_factors(settings.class_weight, classes, totals)
         weights = parse_weights(weights * np.append(factors, 0)[labels.astype(np.intp)], n_rows)
         classes, labels = learn_classes(parsed, weights > 0, y)
-    return classes, labels.astype(np.intp), weights
+    return classes, labels.astype(np.intp), np.ascontiguousarray(weights)
 
 
 def _features(settings: MaxEntSettings, X: Any, weights: Floats, classes: NDArray[Any]) -> tuple[Features, Design]:

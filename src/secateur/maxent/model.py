@@ -44,7 +44,7 @@ class MaxEntModel:
     def schema(self) -> Schema:
         if not isinstance(self.features, TableFeatures):
             raise ValueError(
-                "This model was trained on dicts or a sparse matrix, and not on a table. Use it in Python."
+                "This model's features are not a table's columns, so it cannot read a file. Use it in Python."
             )
         return self.features.schema
 

@@ -86,11 +86,11 @@ class TableFeatures:
             codes = matrix[:, i]
             if n_levels:
                 places[:, slot] = np.where(codes >= 0, codes + n_cells, -1)
-                categories.append(slice(dense.shape[1] + n_cells, dense.shape[1] + n_cells + n_levels))
             else:
                 places[:, slot] = np.where(np.isnan(codes), n_cells, -1)
+            categories.append(slice(dense.shape[1] + n_cells, dense.shape[1] + n_cells + (n_levels or 1)))
             n_cells += n_levels or 1
         fires = places >= 0
-        starts = np.append(0, np.cumsum(fires.sum(axis=1)))
+        starts = np.append(0, np.cumsum(fires.sum(axis=1))).astype(np.int32 if fires.size < 1 << 31 else np.int64)
         cells = sparse.csr_array((np.ones(starts[-1]), places[fires], starts), (len(matrix), n_cells))
         return Design.paired(dense, cells, n_classes, tuple(categories))

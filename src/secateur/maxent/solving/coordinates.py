@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ...arrays import Floats, Indices
+from ..design import blocks_of
 from .problem import Point, Problem
 
 _MAX_JOINT = 512
@@ -72,7 +73,7 @@ class _Paired:
         damping = _DAMPING if len(self.joint) == 1 and is_rest.any() else 1.0
         if is_rest.any():
             self.centres = is_rest[:, None] * design.totals(curvature) / by_class
-            variances = np.maximum(design.totals(curvature, squared=True) - self.centres**2 * by_class, 0)
+            variances = np.maximum(design.square_totals(curvature) - self.centres**2 * by_class, 0)
             self.scales = is_rest[:, None] / np.sqrt(damping * variances + floor)
         gram, self.cross = _products(problem, damping * by_row, self.joint, self.levels)
         self.scales[self.levels] = 1 / np.sqrt(self.cross[:, :1] * self.by_class + floor[self.levels])
@@ -122,13 +123,17 @@ def _products(problem: Problem, by_row: Floats, joint: Indices, levels: slice) -
     """The weighted products of the joint columns with themselves, and of the levels with the joint columns."""
     design, roots = problem.design, np.sqrt(by_row)[:, None]
     n_dense = np.count_nonzero(joint < design.n_dense)
-    dense = design.dense[:, :n_dense] * roots
+    dense = design.dense[:, :n_dense]
+    gram = np.zeros((n_dense, n_dense))
+    for lines in blocks_of(dense):
+        block = dense[lines] * roots[lines]
+        gram += block.T @ block
     wanted = np.append(joint[n_dense:], np.arange(levels.start, levels.stop)) - design.n_dense
     if not len(wanted):
-        return dense.T @ dense, np.empty((0, n_dense))
+        return gram, np.empty((0, n_dense))
     cells, n_sparse = sparse.diags_array(roots[:, 0]) @ design.cells[:, wanted], len(joint) - n_dense
-    lower = np.hstack([cells.T @ dense, (cells.T @ cells[:, :n_sparse]).toarray()])
-    upper = np.hstack([dense.T @ dense, lower[:n_sparse, :n_dense].T])
+    lower = np.hstack([cells.T @ (dense * roots), (cells.T @ cells[:, :n_sparse]).toarray()])
+    upper = np.hstack([gram, lower[:n_sparse, :n_dense].T])
     return np.vstack([upper, lower[:n_sparse]]), lower[n_sparse:]
 
 

@@ -57,7 +57,7 @@ def _descend(problem: Problem, course: Course) -> None:
             if np.abs(now - curvature).sum() > _STALE * now.sum():
                 raise StopIteration
 
-    memory = 5 if origin.weights.size > _MANY_WEIGHTS else 30
+    memory = 4 if origin.weights.size > _MANY_WEIGHTS else 30
     options = {"maxcor": memory, "ftol": 0, "gtol": 0, "maxiter": sys.maxsize, "maxfun": sys.maxsize}
     if unit**2 > 0:
         minimize(objective, np.zeros(first_slope.size), jac=True, method="L-BFGS-B", callback=review, options=options)

@@ -1,18 +1,14 @@
 """The function that every solver minimises, and when a solver may stop."""
 
-import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...jit import at, kernel
 from ..design import Design
-
-_CONSTANT = 1e-12
-"""A variance under this share of the mean square is rounding."""
-_FAINT = 1e-6
-"""A feature whose variance is under this share of its penalty cannot move a probability."""
+from .softmax import softmax_loss
+from .spreads import gap_units
 
 
 class Point(NamedTuple):
@@ -36,10 +32,8 @@ class Problem:
         lines_a_row = design.n_classes // design.shape[1]
         self.line_shares = np.repeat(self.shares / lines_a_row, lines_a_row)[:, None]
         self.means = design.totals(self.line_shares)
-        self.mean_squares = design.totals(self.line_shares, squared=True)
-        variances = self.mean_squares - self.means**2
-        variances = np.where(variances > _CONSTANT * self.mean_squares, variances, self.mean_squares)
-        self.spreads = np.sqrt(np.maximum(np.where(variances > 0, variances, 1), _FAINT * self.penalty))
+        self.mean_squares = design.square_totals(self.line_shares)
+        self.spreads = gap_units(design, self.means[:, 0], self.mean_squares[:, 0], self.penalty[:, 0])[:, None]
 
     def start(self) -> Point:
         """The best point at which only the biases are not 0."""
@@ -52,10 +46,21 @@ class Problem:
     def at(self, weights: Floats) -> Point:
         scores = self.design.scores(weights)
         residuals = np.empty_like(scores)
-        loss = _softmax_loss(scores, self.labels, self.shares, residuals)
-        pull, gradient = self.penalty * weights, self.design.expectations(residuals)
+        loss = softmax_loss(scores, scores.ravel(), self.labels, self.shares, residuals)
+        pull, gradient = self.penalty * weights, self.design.balanced_totals(residuals.reshape(-1, weights.shape[1]))
         gradient += pull
         return Point(weights, scores, loss, loss + float(np.vdot(pull, weights)) / 2, gradient)
+
+    def empirical(self) -> Floats:
+        """Each feature's mean over the rows, with their true classes."""
+        masses = np.zeros((len(self.labels), self.design.n_classes))
+        masses[np.arange(len(masses)), self.labels] = self.shares
+        return self.design.totals(masses.reshape(-1, self.design.shape[1]))
+
+    def entropy(self, point: Point) -> float:
+        """The model's H(Y|X) in bits. Since log P is linear in the weights, it follows from the gradient."""
+        nats = point.loss - np.vdot(point.weights, point.gradient - self.penalty * point.weights)
+        return max(float(nats / np.log(2)), 0.0)
 
     def gap(self, point: Point) -> float:
         """How far the worst constraint is from being met, in units of its feature's spread."""
@@ -67,13 +72,19 @@ class Problem:
             return weights
         weights = weights.copy()
         weights -= weights.mean(axis=1, keepdims=True)
-        for levels in self.design.categories:
-            seen = self.means[levels] > 0
-            if self.design.cells.shape[0] == self.design.counts[levels].sum():  # no row lacks a level
-                common = weights[levels].sum(axis=0, where=seen) / seen.sum()
-                weights[levels] -= common * seen
-                weights[0] += common
+        for levels in self._full_categories:
+            common = weights[levels].mean(axis=0)
+            weights[levels] -= common
+            weights[0] += common
         return weights
+
+    @cached_property
+    def _full_categories(self) -> list[Indices]:
+        """The levels met in training, for each category that no row lacks. Together they repeat the bias."""
+        counts, n_rows = self.design.counts, len(self.labels)
+        return [
+            run.start + np.flatnonzero(counts[run]) for run in self.design.categories if counts[run].sum() == n_rows
+        ]
 
 
 class Course:
@@ -91,24 +102,3 @@ class Course:
     @property
     def is_over(self) -> bool:
         return self.steps[-1][2] <= self._tol or len(self.steps) > self._max_iter
-
-
-@kernel
-def _softmax_loss(scores: Floats, labels: Indices, shares: Floats, residuals: Floats) -> float:
-    """Turns the scores into probabilities, and fills in the loss's derivative by each score."""
-    loss, n_classes = 0.0, scores.shape[1]
-    for row in range(len(scores)):
-        label, top = at(labels[row]), scores[row, 0]
-        for k in range(1, n_classes):
-            top = max(top, scores[row, k])
-        shortfall, total = top - scores[row, label], 0.0
-        for k in range(n_classes):
-            scores[row, k] = math.exp(scores[row, k] - top)
-            total += scores[row, k]
-        loss += shares[row] * (shortfall + math.log(total))
-        inverse = 1 / total
-        for k in range(n_classes):
-            scores[row, k] *= inverse
-            residuals[row, k] = shares[row] * scores[row, k]
-        residuals[row, label] -= shares[row]
-    return loss

@@ -24,8 +24,7 @@ def is_separable(problem: Problem, point: Point) -> bool:
 def _has_unmet_pair(problem: Problem) -> bool:
     """Some feature that is never negative fires, but never with a row's true class."""
     design = problem.design
-    truth = np.eye(design.n_classes)[problem.labels]
-    seen = design.expectations(truth)[design.n_dense :]
+    seen = problem.empirical()[design.n_dense :]
     is_positive = (design.cells < 0).sum(axis=0) == 0
     return bool((seen[is_positive & (design.counts[design.n_dense :] > 0)] == 0).any())
 

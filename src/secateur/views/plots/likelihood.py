@@ -1,17 +1,16 @@
 """The course of a maximum-entropy solver, as a picture."""
 
-from typing import Any
-
-from matplotlib import pyplot
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..maxent.model import MaxEntModel
-from ..maxent.settings import SOLVERS
+from ...maxent.model import MaxEntModel
+from ...maxent.settings import SOLVERS
+from .axes import axes_or_new
 
 
-def plot_likelihood(model: MaxEntModel, ax: Any = None) -> Any:
+def plot_likelihood(model: MaxEntModel, ax: Axes | None = None) -> Axes:
     """The lines are named for the solver, so that several can share the axes."""
-    ax = pyplot.subplots(layout="constrained")[1] if ax is None else ax
+    ax = axes_or_new(ax)
     (line,) = ax.plot(model.history[:, 0], label=SOLVERS[model.settings.solver], marker="o", markevery=[-1])
     if model.settings.l2:
         ax.plot(model.history[:, 1], "--", color=line.get_color(), label="the same, less the penalty")
