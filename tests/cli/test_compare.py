@@ -20,8 +20,8 @@ def write_noisy(n_rows=400, flipped=0.2):
 @pytest.mark.parametrize(
     ("options", "n_results"),
     [
-        ("--target species --ignore year --cv 3 --seed 4", 9),
-        ("--target sex --weights year --na -1 --cv 2", 9),
+        ("--target species --ignore year --cv 3 --seed 4", 10),
+        ("--target sex --weights year --na -1 --cv 2", 10),
         ("--target body_mass_g --cv 3", 3),
     ],
 )
@@ -68,7 +68,7 @@ def test_the_weather_table_is_too_small_to_tell(cli):
 def test_a_class_of_one_row_is_always_missed(cli):
     pl.DataFrame({"x": range(50), "y": ["rare"] + ["common"] * 49}).write_csv("t.csv")
     found = json.loads(cli("compare t.csv --target y --json").out)
-    assert len(found["results"]) == 9
+    assert len(found["results"]) == 10
     assert all(row["held_out_error"] >= 0.02 for row in found["results"])
     assert "rare outcome" in found["summary"]
 

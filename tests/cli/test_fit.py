@@ -146,3 +146,17 @@ def test_another_pruner_is_cross_validated_by_refitting_even_with_a_class_of_one
     Path("rare.csv").write_text("x,y\n" + "1,a\n2,b\n" * 20 + "3,rare\n")
     printed = json.loads(cli("fit rare.csv --target y --algorithm c45 --class-weight rare=5 --json").out)
     assert printed["validation"]["error"] == pytest.approx(1 / 41)
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "c45", "maxent"])
+def test_the_report_names_the_file_but_not_its_folder(cli, algorithm, tmp_path):
+    cli(f"fit {tmp_path / 'penguins.csv'} --target species --ignore year --algorithm {algorithm} --report page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert "penguins.csv" in page
+    assert "named in --ignore" in page
+    assert str(tmp_path) not in page
+    assert "also an input" in cli(f"{FIT} --report penguins.csv").err
+
+
+def test_early_stopping_is_not_judged_by_the_rows_that_chose_its_splits(cli):
+    assert json.loads(cli(f"{FIT} --pruning none --early-stopping --json").out)["validation"]["n_folds"] == 10

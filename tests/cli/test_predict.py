@@ -49,3 +49,9 @@ def test_durations_in_parquet_can_be_scored(cli):
     pl.DataFrame({"stay": stays, "y": ["short", "long"] * 10}).write_parquet("stays.parquet")
     assert "stay < 5 s" in cli("fit stays.parquet --target y --validation stays.parquet --output model.json").out
     assert cli("predict model.json stays.parquet").out.split()[1:3] == ["short", "long"]
+
+
+def test_explanations_are_the_librarys(cli):
+    cli("fit penguins.csv --target species --output model.json")
+    printed = pl.read_csv(io.StringIO(cli("predict model.json penguins.csv --explain").out))
+    assert printed["explanation"].to_list() == list(secateur.load("model.json").explain(load_example("penguins")))

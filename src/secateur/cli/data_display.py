@@ -6,22 +6,17 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 
 from ..data.parsing import Kind
-from ..data.schema import Column, Schema
+from ..data.schema import Column
 from ..export.wording import counted, label
 from ..learning.model import TreeModel
 from .dataset import Dataset
+from .overview import left_out_lines
 from .screen import grid, some
 
 if TYPE_CHECKING:
     from ..maxent.model import MaxEntModel
 
 _COLUMNS_SHOWN = 25
-
-
-def left_out(schema: Schema, dataset: Dataset | None) -> dict[str, str]:
-    reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
-    identifiers = {column.name: reason for column in schema.columns if column.kind is Kind.IDENTIFIER}
-    return (dataset.left_out if dataset else {}) | identifiers
 
 
 def _type_of(column: Column) -> str:
@@ -49,8 +44,4 @@ def data_section(
     yield shown
     if not full and len(used) > _COLUMNS_SHOWN:
         yield f"... and {counted(len(used) - _COLUMNS_SHOWN, 'more column')}."
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in left_out(schema, dataset).items():
-        by_reason.setdefault(reason, []).append(name)
-    for reason, names in by_reason.items():
-        yield f"Left out {some(names, len(names), len(names) if full else _COLUMNS_SHOWN)}: {reason}."
+    yield from left_out_lines(dataset, schema, full)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import polars as pl
 
@@ -36,6 +37,11 @@ class Dataset:
     def take(self, rows: Indices) -> "Dataset":
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes, sorted. Rows of no weight are as good as absent."""
+        return sorted((self.y if self.weights is None else self.y.filter(self.weights > 0)).unique().to_list())
 
     def n_missing(self, name: str) -> int:
         return int(_is_missing(self.X[name]).sum())

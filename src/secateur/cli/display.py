@@ -1,7 +1,6 @@
 """The summary that `fit`, `show` and `prune` print."""
 
 import json
-import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,14 +11,15 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ..export.text import heaviest_nodes, lines, to_text
-from ..export.wording import counted, label, number, percent
+from ..export.wording import counted, label, percent, price
 from ..learning.model import TreeModel
-from .data_display import data_section, left_out
+from .data_display import data_section
 from .dataset import Dataset
 from .evaluation import Score
+from .overview import left_out
 from .screen import Screen, grid
 from .terminal import notice
-from .verdict import accuracy, current_row, validated_score, why_only_the_root
+from .verdict import accuracy, validated_score, why_only_the_root
 
 _TABLE_ROWS_SHOWN, _TREE_LINES_SHOWN, _LEVELS_SHOWN, _IMPORTANT_SHOWN = 16, 45, 8, 10
 
@@ -41,7 +41,7 @@ def present(
         screen = Screen()
         n_rows = int(model.tree.nodes["n_rows"][0])
         screen.section("Data", data_section(model, n_rows, model.has_row_weights, dataset, full))
-        if full or (current_row(model) is not None and (model.settings.algorithm == "cart" or model.settings.pruner)):
+        if full or (model.row is not None and (model.settings.algorithm == "cart" or model.settings.pruner)):
             screen.section("Tree sizes (the cp table)", _cp_table(model, full))
         _tree(screen, model, full)
         screen.section("How well it predicts", accuracy(model, refitted))
@@ -60,7 +60,7 @@ def _as_json(model: TreeModel, dataset: Dataset | None, refitted: Score | None) 
         "classes": None if model.classes is None else model.classes.tolist(),
         "n_rows": int(model.tree.nodes["n_rows"][0]),
         "columns": {column.name: column.kind.value for column in model.schema.columns},
-        "left_out": left_out(model.schema, dataset),
+        "left_out": left_out(dataset, model.schema),
         "n_leaves": model.tree.n_leaves,
         "depth": int(model.tree.depths[-1]),
         "risk": model.sequence.risk,
@@ -92,20 +92,9 @@ def _marks(model: TreeModel) -> dict[int, list[str]]:
     if "xerror" in model.sequence.table:
         marks.setdefault(model.sequence.selected_row("min"), []).append("minimum")
         marks.setdefault(model.sequence.selected_row("1se"), []).append("1 SE")
-    if (row := current_row(model)) is not None:
-        marks.setdefault(row, []).append("this tree")
+    if model.row is not None:
+        marks.setdefault(model.row, []).append("this tree")
     return marks
-
-
-def _cp_text(cps: Any, row: int) -> str:
-    """Rounded up, and to enough digits, so that pruning at the printed value gives the row."""
-    cp, next_up = float(cps[row]), float(cps[row - 1]) if row else math.inf
-    for digits in range(4, 16):
-        unit = 10.0 ** (math.floor(math.log10(cp)) + 1 - digits) if cp else 1.0
-        rounded = float(number(math.ceil(cp / unit * (1 - 1e-12)) * unit, digits))
-        if rounded < next_up * (1 - 1e-9):
-            break
-    return number(rounded, digits)
 
 
 def _cp_table(model: TreeModel, full: bool) -> Iterator[RenderableType]:
@@ -119,7 +108,7 @@ def _cp_table(model: TreeModel, full: bool) -> Iterator[RenderableType]:
     shown = grid("cp", "splits", "leaves", *errors, "", left=(3 + len(errors),))
     for row in rows:
         sizes = (f"{table[name][row]:,}" for name in ("n_splits", "n_leaves"))
-        cells = _cp_text(table["cp"], row), *sizes, *(f"{table[name][row]:.4f}" for name in errors)
+        cells = price(table["cp"], row), *sizes, *(f"{table[name][row]:.4f}" for name in errors)
         shown.add_row(*cells, ", ".join(marks.get(row, [])), style="bold" if row in marks else None)
     yield shown
     if shown.row_count < len(table):

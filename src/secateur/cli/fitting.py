@@ -42,7 +42,7 @@ def settings_for(dataset: Dataset, growing: Growing, pruning: Pruning, classes: 
     if growing.cp is not None:
         given["cp"] = None if growing.cp.lower() == "none" else _numbers("cp", growing.cp, "0.01", count=1)[0]
     if given_options(classes):
-        given |= class_settings(classes, sorted(dataset.y.unique().to_list()))
+        given |= class_settings(classes, dataset.labels)
     given |= {
         name: value for name, value in given_options(pruning).items() if name in ("random_state", "validation_fraction")
     }

@@ -40,7 +40,7 @@ def maxent_settings_for(
         raise ValueError("random_state has no effect here, since there are no folds to deal. Drop it.")
     check_number("cv", pruning.cv or None, 2, whole=True, optional=True)
     check_number("random_state", pruning.random_state, 0, whole=True, optional=True)
-    weighting = given_options(classes) | class_settings(classes, sorted(dataset.y.unique().to_list()))
+    weighting = given_options(classes) | class_settings(classes, dataset.labels)
     return MaxEntSettings(**given_options(options), **weighting)
 
 

@@ -14,9 +14,10 @@ from ..maxent.features.tables import TableFeatures
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import SOLVERS
 from ..table import Table
-from .data_display import data_section, left_out
+from .data_display import data_section
 from .dataset import Dataset
 from .evaluation import Score
+from .overview import left_out
 from .screen import Screen, grid, some
 from .terminal import notice
 
@@ -64,7 +65,7 @@ def _as_json(model: MaxEntModel, dataset: Dataset | None, score: Score | None, f
         "classes": model.classes.tolist(),
         "n_rows": model.n_rows,
         "columns": schema and {column.name: column.kind.value for column in schema.columns},
-        "left_out": left_out(schema, dataset) if schema else {},
+        "left_out": left_out(dataset, schema) if schema else {},
         "solver": model.settings.solver,
         "l2": model.settings.l2,
         "n_features": model.empirical.size,

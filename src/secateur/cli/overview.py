@@ -1,4 +1,4 @@
-"""What was read and what was left out, for the commands that have no one model to describe."""
+"""What was read and what was left out."""
 
 from collections.abc import Iterator
 
@@ -18,16 +18,21 @@ def n_rows(dataset: Dataset) -> int:
     return len(dataset.y) if dataset.weights is None else int(np.count_nonzero(dataset.weights.to_numpy()))
 
 
-def left_out(dataset: Dataset, schema: Schema) -> dict[str, str]:
+def left_out(dataset: Dataset | None, schema: Schema) -> dict[str, str]:
     reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
-    return dataset.left_out | {column.name: reason for column in schema.columns if column.kind is Kind.IDENTIFIER}
+    identifiers = {column.name: reason for column in schema.columns if column.kind is Kind.IDENTIFIER}
+    return (dataset.left_out if dataset else {}) | identifiers
+
+
+def left_out_lines(dataset: Dataset | None, schema: Schema, full: bool = False) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out(dataset, schema).items():
+        by_reason.setdefault(reason, []).append(name)
+    for reason, names in by_reason.items():
+        yield f"Left out {some(names, len(names), len(names) if full else _NAMES_SHOWN)}: {reason}."
 
 
 def overview(dataset: Dataset, schema: Schema) -> Iterator[str]:
     yield f"{counted(n_rows(dataset), 'row')} from {dataset.source}."
     yield from dataset.notes
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in left_out(dataset, schema).items():
-        by_reason.setdefault(reason, []).append(name)
-    for reason, names in by_reason.items():
-        yield f"Left out {some(names, len(names), _NAMES_SHOWN)}: {reason}."
+    yield from left_out_lines(dataset, schema)

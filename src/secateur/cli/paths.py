@@ -10,16 +10,16 @@ if TYPE_CHECKING:
     from ..maxent.model import MaxEntModel
 
 
-def check_output(output: Path | None, *inputs: str | Path | None) -> None:
+def check_output(output: Path | None, *inputs: str | Path | None, option: str = "--output") -> None:
     """Refuse, before any long work, a path that cannot be written or that would destroy an input."""
     if output is None:
         return
     if output.is_dir():
-        raise ValueError(f"--output {output} is a folder. Name a file in it.")
+        raise ValueError(f"{option} {output} is a folder. Name a file in it.")
     if not output.parent.is_dir():
-        raise ValueError(f"--output {output} is in a folder that does not exist. Make the folder first.")
+        raise ValueError(f"{option} {output} is in a folder that does not exist. Make the folder first.")
     if output.is_file() and any(path and Path(path).is_file() and output.samefile(path) for path in inputs):
-        raise ValueError(f"--output {output} is also an input, which would be lost. Choose another name.")
+        raise ValueError(f"{option} {output} is also an input, which would be lost. Choose another name.")
 
 
 def is_table(path: Path) -> bool:
@@ -30,6 +30,12 @@ def check_model_output(output: Path | None, *inputs: str | Path | None) -> None:
     check_output(output, *inputs)
     if output is not None and is_table(output):
         raise ValueError(f"--output {output} is the name of a table, but a model is saved as JSON. End it with .json.")
+
+
+def check_report(report: Path | None, model: Path | None, *inputs: str | Path | None) -> None:
+    check_output(report, *inputs, option="--report")
+    if report and (report.suffix.lower() not in (".html", ".htm") or (model and model.resolve() == report.resolve())):
+        raise ValueError(f"--report {report} needs a name of its own that ends with .html.")
 
 
 def save(model: "TreeModel | MaxEntModel", output: Path | None) -> None:

@@ -10,6 +10,7 @@ import polars as pl
 
 from ..data.parsing import Kind
 from ..data.schema import Column
+from ..export.explanations import explanations
 from ..export.wording import counted
 from ..files import replacing
 from ..learning.model import TreeModel
@@ -26,10 +27,12 @@ _FORMULA = r"^(?:[\t\r]|\s*[=@+-].)"
 
 
 def score(
-    model: "TreeModel | MaxEntModel", path: str, reading: Reading, proba: bool, keep: list[str] | None
+    model: "TreeModel | MaxEntModel", path: str, reading: Reading, proba: bool, explain: bool, keep: list[str] | None
 ) -> pl.DataFrame:
     if proba and model.classes is None:
         raise ValueError("--proba has no meaning for a regression tree, which answers with a number.")
+    if explain and not isinstance(model, TreeModel):
+        raise ValueError("--explain is for trees. For a maximum-entropy model, use its explain(X) in Python.")
     columns = [column for column in model.schema.columns if column.kind is not Kind.IDENTIFIER]
     result = read(path, read_options(reading), kinds={column.name: _file_kind(column) for column in columns})
     for note in result.notes:
@@ -46,6 +49,8 @@ def score(
         if proba and model.classes is not None:
             shares = model.estimates(table)
             answers += [pl.Series(f"probability_{label}", shares[:, k]) for k, label in enumerate(model.classes)]
+        if explain and isinstance(model, TreeModel):
+            answers.append(pl.Series("explanation", explanations(model, table), pl.String))
     if clashes := [answer.name for answer in answers if answer.name in kept.columns]:
         raise ValueError(f"--keep {clashes[0]} has the name of a column that predict writes. Rename it in the file.")
     return pl.DataFrame([*kept, *answers])

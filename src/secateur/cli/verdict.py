@@ -22,16 +22,8 @@ _WHY_NOTHING_GREW = {
 }
 
 
-def current_row(model: TreeModel) -> int | None:
-    """The row of the cp table that holds the model's tree, if one does."""
-    if model.settings.pruner is not None and not isinstance(model.settings.pruner, CostComplexity):
-        return None
-    row = model.sequence.row_within(model.tree.n_leaves)
-    return row if model.sequence.table["n_leaves"][row] == model.tree.n_leaves else None
-
-
 def validated_score(model: TreeModel) -> Score | None:
-    table, row, scale = model.sequence.table, current_row(model), root_error(model.sequence)
+    table, row, scale = model.sequence.table, model.row, root_error(model.sequence)
     if row is None or "xerror" not in table:
         return None
     baseline = scale if model.n_folds else scale * float(table["xerror"][0])

@@ -136,6 +136,12 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         return plot_likelihood(self._model, ax)
 
+    def report(self, path: FilePath, X: Any, y: Any, sample_weight: Any = None) -> None:
+        """Write one HTML page with the weights, constraints and convergence. Pass the rows that it was fitted on."""
+        from ..views.report.maxent_page import write_maxent_report
+
+        write_maxent_report(self._model, path, self._rows(X), checked_target(y), sample_weight)
+
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, for `secateur.load` and the command line. Feature functions cannot be saved."""
         save_model(self._model, path)

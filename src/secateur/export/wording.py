@@ -1,10 +1,12 @@
 """Numbers, names and conditions, spelled for people."""
 
 import math
+from decimal import ROUND_CEILING, Context
 from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..data.parsing import Kind
 from ..data.schema import Column, Schema
 from ..tree.conditions import Among, Condition, Threshold
@@ -20,6 +22,13 @@ def number(value: float, digits: int = 6) -> str:
         if 1e-5 <= abs(rounded) < 1e17
         else repr(rounded).removesuffix(".0")
     )
+
+
+def price(prices: Floats, row: int) -> str:
+    """A row's cp or alpha, rounded up and to enough digits that pruning at the printed value gives that row."""
+    exact, next_up = float(prices[row]), float(prices[row - 1]) if row else math.inf
+    roundings = (Context(digits, ROUND_CEILING).create_decimal(f"{exact:.14e}") for digits in range(4, 16))
+    return number(next((float(rounded) for rounded in roundings if rounded < next_up * (1 - 1e-9)), exact), 15)
 
 
 def percent(share: float) -> str:
@@ -49,7 +58,7 @@ def threshold(cut: Threshold, column: Column) -> str:
     if column.kind is Kind.DATE:
         whole_days = cut.low % _DAY == cut.high % _DAY == 0
         for unit, size in [("D", _DAY)] * whole_days + [("s", 10**6), ("ms", 10**3), ("us", 1)]:
-            if (count := math.ceil(cut.value / size)) * size <= cut.high:
+            if (count := -(-math.ceil(cut.value) // size)) * size <= cut.high:
                 return str(np.datetime64(count, unit)).replace("T", " ")  # type: ignore[call-overload]
     value = math.nextafter(cut.value, -math.inf) if cut.is_closed else cut.value
     low, high = (math.nextafter(end, -math.inf) if cut.is_closed else end for end in (cut.low, cut.high))

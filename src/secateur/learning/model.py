@@ -47,6 +47,14 @@ class TreeModel:
         whole = slice(1 if self.tree.is_multiway else None)  # below a multiway root, rows can be fractions
         return not np.allclose(weights[whole], self.tree.nodes["n_rows"][whole], 1e-9)
 
+    @cached_property
+    def row(self) -> int | None:
+        """The row of the cp table whose tree is the model's. A pruner other than cost-complexity may leave none."""
+        row = self.sequence.row_within(self.tree.n_leaves)
+        tree = self.sequence.tree(row)
+        has_same_shape = np.array_equal(tree.nodes["n_children"], self.tree.nodes["n_children"])
+        return row if has_same_shape and np.allclose(tree.values, self.tree.values) else None
+
     @property
     def importances(self) -> Floats:
         return self.tree.importances(len(self.schema.columns))

@@ -5,14 +5,6 @@ import numpy as np
 from ..learning.model import TreeModel
 
 
-def fitted_row(model: TreeModel) -> int | None:
-    """The row of the cp table whose tree is the model's. A pruner other than cost-complexity may leave none."""
-    row = model.sequence.row_within(model.tree.n_leaves)
-    tree = model.sequence.tree(row)
-    has_same_shape = np.array_equal(tree.nodes["n_children"], model.tree.nodes["n_children"])
-    return row if has_same_shape and np.allclose(tree.values, model.tree.values) else None
-
-
 def chosen_rows(model: TreeModel) -> dict[str, int]:
     """The two usual choices, if the sequence was validated."""
     if "xerror" not in model.sequence.table:

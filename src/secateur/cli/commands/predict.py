@@ -11,6 +11,7 @@ def predict(
     reading: Reading | None = None,
     output: Output = None,
     proba: bool = False,
+    explain: bool = False,
     keep: list[str] | None = None,
 ) -> None:
     """Answer for each row of a table, as CSV.
@@ -25,6 +26,8 @@ def predict(
         Write to this CSV, TSV or Parquet file, and not to standard output.
     proba
         Add each class's probability.
+    explain
+        Add a sentence on why each row got its answer.
     keep
         Copy these columns, such as an identifier, to the output.
     """
@@ -34,4 +37,4 @@ def predict(
     if paths.is_table(model):
         raise ValueError(f"{model} is a table. The model comes first: secateur predict MODEL DATA.")
     paths.check_output(output, data, model)
-    scoring.write(scoring.score(load_any_model(model), data, reading or Reading(), proba, keep), output)
+    scoring.write(scoring.score(load_any_model(model), data, reading or Reading(), proba, explain, keep), output)

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+from ...maxent.settings import MaxEntSettings
 from ..dataset import Dataset
 from ..evaluation import Predictor
 from ..fitting import fit_dataset, settings_for
+from ..maxent import fit_maxent_dataset
 from ..options import Classes, Growing, Pruning
 
 Options = Mapping[str, Any]
@@ -47,6 +49,7 @@ CONTESTANTS = [
     Contestant("ID3", UNPRUNED, {"algorithm": "id3", "pruning": "none"}),
     Contestant("ID3", PRE_PRUNED, {"algorithm": "id3", **_STOP_EARLY}),
     Contestant("ID3", POST_PRUNED, {"algorithm": "id3", "pruning": "reduced-error"}),
+    Contestant("MaxEnt", "", {"algorithm": "maxent"}, fit=lambda _, rows: fit_maxent_dataset(MaxEntSettings(), rows)),
 ]
 
 

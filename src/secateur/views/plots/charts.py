@@ -8,7 +8,7 @@ from ...checks import check_number
 from ...export.wording import counted, label, percent
 from ...learning.model import TreeModel
 from ..captions import Names, renamed
-from ..choices import chosen_rows, error_name, fitted_row, ranked_columns, validation_name
+from ..choices import chosen_rows, error_name, ranked_columns, validation_name
 from ..colours import BLUE, INK, MUTED, RED, RULE
 from .axes import axes_or_new, fit_fonts, plain
 
@@ -38,7 +38,7 @@ def plot_cp(model: TreeModel, ax: Axes | None = None) -> Axes:
         for (choice, row), marker, colour, size in zip(chosen.items(), "oD", (RED, INK), (9, 11), strict=True):
             name = f"{choice}: {_leaves(sizes[row])}"
             keys += ax.plot(sizes[row], errors[row], marker, color=colour, ms=size, mfc="none", mew=1.4, label=name)
-    if fitted_row(model) is not None:
+    if model.row is not None:
         name = f"This tree: {_leaves(model.tree.n_leaves)}"
         keys.append(ax.axvline(model.tree.n_leaves, color="#dddddd", lw=4, zorder=0, label=name))
     if sizes[-1] > _MOST_BARS:

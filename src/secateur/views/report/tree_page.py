@@ -9,13 +9,13 @@ import numpy as np
 from ...data.source import Source
 from ...data.target import parse_weights
 from ...export.text import heaviest_nodes
-from ...export.wording import counted, label, number
+from ...export.wording import counted, label, price
 from ...files import FilePath, replacing
 from ...learning.fitting import Job
 from ...learning.model import TreeModel
 from ...tree.records import PRUNED
 from ..captions import Names, certainty_note, quantity, renamed, shortened
-from ..choices import chosen_rows, error_name, fitted_row, ranked_columns, validation_name
+from ..choices import chosen_rows, error_name, ranked_columns, validation_name
 from ..colours import Palette
 from .columns import FEWEST_ROWS, Origin, table_read
 from .details import node_details
@@ -87,7 +87,7 @@ def _overview(model: TreeModel) -> dict[str, Any]:
 
 def _script_data(model: TreeModel, job: Job | None, origin: Origin, most_nodes: int) -> dict[str, Any]:
     """The largest tree of the sequence that fits on the page; and the model's own, if that is not within it."""
-    sequence, own_row = model.sequence, fitted_row(model)
+    sequence, own_row = model.sequence, model.row
     last = int(np.count_nonzero(sequence.table["n_leaves"] + sequence.table["n_splits"] <= most_nodes)) - 1
     largest, kept = sequence.grown.cut(sequence.first_rows <= last, PRUNED)
     own_row = own_row if own_row is not None and own_row <= last else None
@@ -134,7 +134,7 @@ def _rows(model: TreeModel, last: int) -> list[dict[str, Any]]:
     table = model.sequence.table
     errors = [name for name in ("rel_error", "xerror", "xstd") if name in table]
     return [
-        {"leaves": int(table["n_leaves"][row]), **{name: number(table[name][row], 4) for name in ("alpha", "cp")}}
+        {"leaves": int(table["n_leaves"][row]), **{name: price(table[name], row) for name in ("alpha", "cp")}}
         | {name: round(float(table[name][row]), 4) for name in errors}
         for row in range(last + 1)
     ]
