@@ -61,7 +61,7 @@ def postgres():
             try:
                 with closing(_connected(server, port, password, log)) as connection:
                     connection.autocommit = True
-                    connection.execute("SET TimeZone = 'Asia/Shanghai'")
+                    connection.execute("SET TimeZone = 'Asia/Shanghai'; SET jit = off")
                     yield connection
             finally:
                 server.terminate()

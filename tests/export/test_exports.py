@@ -2,6 +2,7 @@
 
 import ast
 import datetime as dt
+import os
 import sys
 from dataclasses import replace
 
@@ -63,8 +64,9 @@ def on_thresholds(tree, X):
     return X
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EXPORT_SEEDS", 2))))
 @pytest.mark.parametrize("tree", TREES)
+@pytest.mark.filterwarnings("ignore:overflow encountered in nextafter")
 def test_no_row_is_answered_differently(runner, tree, seed):
     rng = np.random.default_rng(seed)
     X, signal = untidy_table(rng, 90, missing=0.15 * (seed % 2))
@@ -139,11 +141,14 @@ def test_a_tree_deeper_than_any_nesting_limit(runner, tree):
     runner.check(fitted, pl.DataFrame({"x": [None, 0.0, 501.0, 1098.0, 1099.0]}))
 
 
-def test_sqlite_takes_the_most_nested_tree_of_8192_leaves(sqlite):
+def test_the_most_nested_tree_of_8192_leaves_runs(database):
     X = pl.DataFrame({"x": np.arange(8192.0)})
     fitted = CARTRegressor(pruning=None).fit(X, X["x"])
     assert (fitted.get_depth(), fitted.get_n_leaves()) == (13, 8192)
-    assert sqlite.execute(f"SELECT {fitted.to_sql('sqlite')} FROM (SELECT 77 AS x)").fetchall() == [(77,)]
+    sql = fitted.to_sql(database.dialect)
+    database.load(X[::99])
+    assert database.select(sql) == X["x"][::99].to_list()
+    assert ("SET jit = off" in sql) == (database.dialect == "postgres")
 
 
 @pytest.mark.parametrize("tree", [CARTClassifier, C45Classifier])
@@ -159,8 +164,8 @@ def test_size_is_in_proportion_to_the_tree(tree):
 
 def test_literals_are_read_as_the_same_floats(database):
     rng = np.random.default_rng(0)
-    n = 60_000 if database.dialect == "sqlite" else 1000  # it misreads about one in 15,000 as Python spells them
-    values = (rng.normal(size=n) * 10.0 ** np.where(np.arange(n) % 2, 0, rng.integers(-320, 308, n))).tolist()
+    values = (rng.normal(size=1500) * 10.0 ** np.r_[np.zeros(300), np.linspace(-320, 306, 1200)]).tolist()
+    values += [61.386768, 1.749556, 54.373583]  # SQLite 3.40 misreads these as they stand
     dialect = DIALECTS[database.dialect]
     rows = ", ".join(f"({dialect.as_double(dialect.double(value))})" for value in values)
     assert [value for (value,) in database.connection.execute(f"VALUES {rows}").fetchall()] == values

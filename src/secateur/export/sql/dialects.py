@@ -1,17 +1,22 @@
 """How each database spells names and values, and reads a column as `predict` would."""
 
+import json
 import math
 import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from sqlglot import exp
 
 from ...data.parsing import Level
 
+Row = tuple[int | float | None, ...]
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
-class Dialect:
+class Dialect(ABC):
     """DuckDB's and PostgreSQL's ways. Each method gives SQL, and a `column` is SQL too."""
 
     name: str
@@ -44,9 +49,9 @@ class Dialect:
         """As float64, whatever its type. NaN would count as greater than all numbers, but it is missing."""
         return f"NULLIF({self.as_double(column)}, 'NaN')"
 
+    @abstractmethod
     def microseconds(self, column: str) -> str:
         """Since 1970, whatever the session's time zone. A time with no zone is taken as UTC."""
-        raise NotImplementedError
 
     def text(self, column: str) -> str:
         """To be compared letter for letter, whatever the column's collation."""
@@ -55,6 +60,16 @@ class Dialect:
     def misfit(self, column: str, is_date: bool) -> str | None:
         """True of a cell that is not the number or date that it should be; None if the database would refuse it."""
         return None
+
+    def advice(self, n_leaves: int) -> str:
+        """A comment to go before the expression."""
+        return ""
+
+    def lookup(self, name: str, types: Mapping[str, type], rows: Iterable[Row], key: str) -> tuple[str, str]:
+        """A table of constants: its part of a WITH, and the join that finds the rows whose first column is `key`."""
+        lines = (", ".join("NULL" if cell is None else self.value(cell) for cell in row) for row in rows)
+        values = ",\n".join(f"  ({line})" for line in lines)
+        return f"{name}({', '.join(types)}) AS (VALUES\n{values}),\n", f"JOIN {name} ON {next(iter(types))} = {key}"
 
 
 class DuckDB(Dialect):
@@ -78,6 +93,21 @@ class Postgres(Dialect):
 
     def microseconds(self, column: str) -> str:
         return self.as_double(f"EXTRACT(EPOCH FROM {column}) * 1000000")
+
+    def advice(self, n_leaves: int) -> str:
+        return "/* Run SET jit = off first, or PostgreSQL may spend minutes compiling this. */\n" * (n_leaves > 200)
+
+    def lookup(self, name: str, types: Mapping[str, type], rows: Iterable[Row], key: str) -> tuple[str, str]:
+        """PostgreSQL would read all of a VALUES list at each step of each row. It searches a JSON object by key."""
+        _, *columns = types
+        found = defaultdict(list)
+        for first, *cells in rows:
+            spelled = (str(cell) if cell and math.isinf(cell) else cell for cell in cells)
+            found[first].append(dict(zip(columns, spelled, strict=True)))
+        entries = ",\n".join(f'    "{first}": {json.dumps(records)}' for first, records in found.items())
+        typed = ", ".join(f"{column} {'INTEGER' if types[column] is int else 'DOUBLE PRECISION'}" for column in columns)
+        records = f"CAST('{{\n{entries}}}' AS JSONB) -> CAST({key} AS TEXT)"
+        return "", f"CROSS JOIN JSONB_TO_RECORDSET({records}) AS {name}({typed})"
 
 
 class SQLite(Dialect):

@@ -4,7 +4,7 @@ As arithmetic it would nest once for each level of the tree, and be repeated for
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...arrays import TIE, UNSEEN
@@ -12,81 +12,97 @@ from ...learning.model import TreeModel
 from ...tree.conditions import Among, condition_into
 from ...tree.records import EACH_LEVEL
 from ...tree.tree import Tree
-from .dialects import Dialect
+from .dialects import Dialect, Row
 from .fields import Field
 
 # A branch takes the cells above `low` and up to `high`, and its `part` of a row whose cell is NULL.
+_BRANCH = {"parent": int, "child": int, "low": float, "high": float, "part": float, "next_column": int}
+_VOTE = {"end": int, "rank": int, "choice": int, "vote": float}
 _WALK = """\
 (
-WITH RECURSIVE
-{_}branches({_}parent, {_}child, {_}low, {_}high, {_}part, {_}next_column) AS (VALUES
-{branches}),
-{_}votes({_}end, {_}rank, {_}answer, {_}vote) AS (VALUES
-{votes}),
-{_}walk({_}node, {_}share, {_}cell) AS (
+WITH RECURSIVE {tables}{_}walk({_}node, {_}share, {_}cell) AS (
   SELECT 0, {one}, {first_cell}
   UNION ALL
   SELECT {_}child, CASE WHEN {_}cell IS NULL THEN {_}share * {_}part ELSE {_}share END, CASE {_}next_column
 {cells}
   END
-  FROM {_}walk JOIN {_}branches ON {_}parent = {_}node
+  FROM {_}walk {branches}
   WHERE ({_}cell <= {_}low OR {_}cell > {_}high) IS NOT {true} AND ({_}cell IS NOT NULL OR {_}part > 0))
 {result}
 )"""
-_TOTAL = "SELECT COALESCE(SUM({_}share * {_}vote), {zero}) FROM {_}walk JOIN {_}votes ON {_}end = {_}node"
+_TOTAL = "SELECT COALESCE(SUM({_}share * {_}vote), {zero}) FROM {_}walk {votes}"
 _WINNER = """\
-SELECT {_}answer FROM (
-  SELECT {_}rank, {_}answer, MAX(SUM({_}share * {_}vote)) OVER () - SUM({_}share * {_}vote) AS {_}behind
-  FROM {_}walk JOIN {_}votes ON {_}end = {_}node GROUP BY {_}rank, {_}answer) AS {_}totals
+SELECT {answer} FROM (
+  SELECT {_}rank, {_}choice, MAX(SUM({_}share * {_}vote)) OVER () - SUM({_}share * {_}vote) AS {_}behind
+  FROM {_}walk {votes}
+  GROUP BY {_}rank, {_}choice) AS {_}totals
 WHERE {_}behind <= {tie} ORDER BY {_}rank LIMIT 1"""
 
 
 class Vote(NamedTuple):
-    """What a whole row that ends at a node adds to an answer. Of answers that tie, the lowest rank wins."""
+    """What a whole row that ends at a node adds to a choice. Of choices that tie, the lowest rank wins."""
 
     node: int
     rank: int
-    answer: str
+    choice: int
     weight: float
 
 
-def walk(model: TreeModel, fields: Mapping[int, Field], dialect: Dialect, votes: Iterable[Vote], elect: bool) -> str:
-    """A subquery for the answer with most votes or, unless `elect`, for the sum of the votes."""
+class Ballot(NamedTuple):
+    votes: Iterable[Vote]
+    elects: bool
+    """The answer is the choice with most votes, and not the sum of the votes."""
+    labels: Sequence[str] = ()
+    """Each choice in SQL, unless its number is the answer."""
+
+
+def walk(model: TreeModel, fields: Mapping[int, Field], dialect: Dialect, ballot: Ballot) -> str:
+    """A subquery that answers for any row."""
     tree, prefix = model.tree, "_"
     while any(name.startswith(prefix) for name in model.schema.names):  # or our names would hide the user's
         prefix += "_"
-    ends = (
-        (node if tree.is_leaf[node] else _stop(node), rank, answer, dialect.double(weight))
-        for node, rank, answer, weight in votes
-        if tree.is_leaf[node] or _has_each_level(tree, node)
-    )
+
+    def lookup(name: str, types: Mapping[str, type], rows: Iterable[Row]) -> tuple[str, str]:
+        return dialect.lookup(prefix + name, {prefix + key: types[key] for key in types}, rows, f"{prefix}node")
+
+    branch_table, branches = lookup("branches", _BRANCH, _branches(tree))
+    vote_table, votes = lookup("votes", _VOTE, _at_ends(tree, ballot.votes))
+    labels = " ".join(f"WHEN {choice} THEN {label}" for choice, label in enumerate(ballot.labels))
+    answer = f"CASE {prefix}choice {labels} END" if labels else f"{prefix}choice"
+    result = _WINNER if ballot.elects else _TOTAL
     return _WALK.format(
         _=prefix,
-        branches=_values(_branches(tree, dialect)),
-        votes=_values(ends),
-        true=dialect.true,
+        tables=branch_table + vote_table,
         one=dialect.as_double("1"),
         first_cell=fields[_column(tree, 0)].encoded(),
         cells="\n".join(f"    WHEN {position} THEN {field.encoded()}" for position, field in fields.items()),
-        result=(_WINNER if elect else _TOTAL).format(_=prefix, tie=TIE, zero=dialect.double(0.0)),
+        branches=branches,
+        true=dialect.true,
+        result=result.format(_=prefix, votes=votes, answer=answer, tie=TIE, zero=dialect.double(0.0)),
     )
 
 
-def _branches(tree: Tree, dialect: Dialect) -> Iterator[tuple[object, ...]]:
+def _branches(tree: Tree) -> Iterator[Row]:
     for node in range(len(tree.nodes)):
         for child in tree.children(node):
             test = condition_into(tree, child)
             if isinstance(test, Among):
-                low, high = str(test.levels[0] - 1), str(test.levels[0])
+                bounds: Row = test.levels[0] - 1, test.levels[0]
             else:
-                low, high = (
-                    dialect.double(math.nextafter(cut.value, -math.inf)) if cut else "NULL"
-                    for cut in (test.lower, test.upper)
+                bounds = tuple(
+                    math.nextafter(cut.value, -math.inf) if cut else None for cut in (test.lower, test.upper)
                 )
-            share = dialect.double(float(tree.nodes["share"][child]))
-            yield node, child, low, high, share, -1 if tree.is_leaf[child] else _column(tree, child)
-        if not tree.is_leaf[node] and _has_each_level(tree, node):
-            yield node, _stop(node), "NULL", int(UNSEEN), 0, -1
+            yield node, child, *bounds, float(tree.nodes["share"][child]), _column(tree, child)
+        if _has_each_level(tree, node):
+            yield node, _stop(node), None, int(UNSEEN), 0, -1
+
+
+def _at_ends(tree: Tree, votes: Iterable[Vote]) -> Iterator[Row]:
+    for vote in votes:
+        if tree.is_leaf[vote.node]:
+            yield vote
+        elif _has_each_level(tree, vote.node):
+            yield vote._replace(node=_stop(vote.node))
 
 
 def _stop(node: int) -> int:
@@ -95,12 +111,8 @@ def _stop(node: int) -> int:
 
 
 def _column(tree: Tree, node: int) -> int:
-    return int(tree.splits_of(node)["column"][0])
+    return -1 if tree.is_leaf[node] else int(tree.splits_of(node)["column"][0])
 
 
 def _has_each_level(tree: Tree, node: int) -> bool:
-    return bool(tree.splits_of(node)["kind"][0] == EACH_LEVEL)
-
-
-def _values(rows: Iterable[tuple[object, ...]]) -> str:
-    return ",\n".join(f"  ({', '.join(map(str, row))})" for row in rows)
+    return EACH_LEVEL in tree.splits_of(node)["kind"]
