@@ -67,3 +67,10 @@ def test_mistakes_get_one_line_and_write_nothing(cli, tree):
         assert (status, out, err.count("\n")) == (2, "", 1)
         assert cause in err
     assert not list(Path().glob("out*"))
+
+
+def test_a_maximum_entropy_model_is_refused(cli):
+    cli("fit example:weather --target class --algorithm maxent --output m.json")
+    status, out, err = cli("export m.json --to rules")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "maximum-entropy" in err

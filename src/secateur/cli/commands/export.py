@@ -40,13 +40,9 @@ def export(
         Show a column, the target or a class by another name: "mass=Body mass (g)". Repeat it for each.
     """
     from ...export.model_file import load_model
-    from ...learning.model import TreeModel
     from .. import exporting, paths
 
     paths.check_output(output, model)
     options = exporting.Options(dialect, answer, of_class, max_depth, names)
     form = exporting.checked_form(to, output, options)
-    loaded = load_model(model)
-    if not isinstance(loaded, TreeModel):
-        raise ValueError(f"{model} is a maximum-entropy model, and only a tree can be exported.")
-    exporting.write(exporting.content(loaded, form, output, options), output)
+    exporting.write(exporting.content(load_model(model), form, output, options), output)
