@@ -93,6 +93,14 @@ def test_an_upgrade_does_not_run_stale_code(toy):
 
 
 @posix_only
+def test_a_damaged_cache_heals(toy):
+    toy.plus(1)
+    for index in (toy.package / "__pycache__").glob("*.nbi"):
+        index.write_bytes(b"")
+    assert [toy.plus(1), toy.plus(1)] == ["2 False\n", "2 True\n"]
+
+
+@posix_only
 def test_with_nowhere_to_write_it_compiles_all_the_same(toy):
     assert toy.plus(1, NO_ROOM) == "2 False\n"
     shutil.rmtree(toy.package / "__pycache__")

@@ -36,11 +36,14 @@ class _Cache(FunctionCache):
     """Numba's cache, made unable to break a fit."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        with suppress(*_UNREADABLE):
+        try:
             found = super().load_overload(signature, context)  # type: ignore[no-untyped-call]
-            # Two processes that compile for different types at once can each take the same file name.
-            return found if found and found.signature.args == signature else None
-        return None
+        except _UNREADABLE:
+            with suppress(OSError):
+                self.flush()  # type: ignore[no-untyped-call]
+            return None
+        # Two processes that compile for different types at once can each take the same file name.
+        return found if found and found.signature.args == signature else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(*_UNREADABLE):  # such as a full disk

@@ -30,9 +30,9 @@ def test_each_command_reproduces_its_row(cli, options, n_results):
     assert len(found["results"]) == n_results
     for row in found["results"]:
         fitted = json.loads(cli("fit --json", *shlex.split(row["command"])[2:]).out)
-        assert fitted["n_leaves"] == row["n_leaves"]
-        if "--early-stopping" not in row["command"] and "cost-complexity" not in row["command"]:
-            # With those, fit reports the error on the rows that chose the tree.
+        assert fitted.get("n_leaves") == row["n_leaves"]
+        if "cost-complexity" not in row["command"]:
+            # With that, fit reports the error on the rows that chose the tree.
             expected = row["held_out_error"], row["standard_error"], found["baseline"]["error"], found["n_folds"]
             assert tuple(fitted["validation"].values()) == approx(expected)
 

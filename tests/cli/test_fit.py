@@ -160,3 +160,22 @@ def test_the_report_names_the_file_but_not_its_folder(cli, algorithm, tmp_path):
 
 def test_early_stopping_is_not_judged_by_the_rows_that_chose_its_splits(cli):
     assert json.loads(cli(f"{FIT} --pruning none --early-stopping --json").out)["validation"]["n_folds"] == 10
+
+
+@pytest.mark.parametrize("pruning", ["none", "error-based", "reduced-error", "entropy-penalty", "cost-complexity"])
+def test_with_a_validation_file_the_error_is_on_its_rows(cli, pruning):
+    penguins = load_example("penguins")
+    penguins[::2].write_csv("train.csv")
+    penguins[1::2].write_csv("test.csv")
+    command = f"fit train.csv --target species --algorithm id3 --pruning {pruning} --validation test.csv"
+    score = json.loads(cli(f"{command} --output model.json --json").out)["validation"]
+    assert score["n_folds"] == 0
+    assert score["error"] == pytest.approx(
+        1 - secateur.load("model.json").score(penguins[1::2], penguins["species"][1::2]), abs=0.006
+    )
+
+
+def test_rows_that_are_held_out_are_counted(cli):
+    out = cli("fit example:watermelon --target 好瓜 --algorithm id3 --early-stopping").out
+    assert "17 rows from" in out
+    assert "4 of them are held out" in out

@@ -117,3 +117,11 @@ def test_neither_class_weights_nor_weights_that_are_shares_count_as_rows():
     assert by_weight["xstd"] == pytest.approx(by_priors["xstd"])
     plain, shares = (CARTClassifier().fit(X, y, sample_weight=w).cp_table_ for w in (None, np.full(400, 1 / 400)))
     assert shares["xstd"] == pytest.approx(plain["xstd"])
+
+
+def test_misspelt_validation_rows_are_pointed_out():
+    X, y = pd.DataFrame({"kind": list("ppqq")}), list("aabb")
+    with pytest.warns(UserWarning, match="class that y lacks in 2 rows"):
+        CARTClassifier().fit(X, y, X_val=X, y_val=list("aaBB"))
+    with pytest.warns(UserWarning, match="'kind' has a category"):
+        CARTClassifier().fit(X, y, X_val=X + " ", y_val=y)

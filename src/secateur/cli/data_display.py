@@ -10,7 +10,8 @@ from ..data.schema import Column
 from ..export.wording import counted, label
 from ..learning.model import TreeModel
 from .dataset import Dataset
-from .overview import left_out_lines
+from .overview import left_out_lines, rows_read
+from .overview import n_rows as n_rows_of
 from .screen import grid, some
 
 if TYPE_CHECKING:
@@ -26,9 +27,14 @@ def _type_of(column: Column) -> str:
 def data_section(
     model: "TreeModel | MaxEntModel", n_rows: int, is_weighted: bool, dataset: Dataset | None, full: bool
 ) -> Iterator[RenderableType]:
-    schema, size = model.schema, counted(n_rows, "row")
-    yield f"{size} from {dataset.source}." if dataset else f"Trained on {size}."
-    yield from dataset.notes if dataset else ()
+    schema = model.schema
+    if dataset:
+        yield from rows_read(dataset)
+        if n_held_out := n_rows_of(dataset) - n_rows:
+            why = "are held out as validation rows" if getattr(model.settings, "needs_validation_rows", False) else ""
+            yield f"{n_held_out:,} of them {why or 'have a class weight of 0'}, which leaves {n_rows:,} to learn from."
+    else:
+        yield f"Trained on {counted(n_rows, 'row')}."
     if model.classes is None:
         task = "regression, as it is a quantity" + " (--task classification overrules this)" * bool(dataset)
     else:

@@ -27,14 +27,14 @@ _TABLE_ROWS_SHOWN, _TREE_LINES_SHOWN, _LEVELS_SHOWN, _IMPORTANT_SHOWN = 16, 45, 
 def present(
     model: TreeModel,
     dataset: Dataset | None = None,
-    refitted: Score | None = None,
+    measured: Score | None = None,
     *,
     as_json: bool,
     full: bool,
     saved_to: Path | None = None,
 ) -> None:
     if as_json:
-        print(json.dumps(_as_json(model, dataset, refitted), allow_nan=False))
+        print(json.dumps(_as_json(model, dataset, measured), allow_nan=False))
         for note in dataset.notes if dataset else ():
             notice(note)
     else:
@@ -44,15 +44,15 @@ def present(
         if full or (model.row is not None and (model.settings.algorithm == "cart" or model.settings.pruner)):
             screen.section("Tree sizes (the cp table)", _cp_table(model, full))
         _tree(screen, model, full)
-        screen.section("How well it predicts", accuracy(model, refitted))
+        screen.section("How well it predicts", accuracy(model, measured))
         if model.tree.n_leaves > 1:
             screen.section("Important columns", _importances(model, full, screen.plain("█")))
     if saved_to:
         notice(f"Saved the model to {saved_to}.")
 
 
-def _as_json(model: TreeModel, dataset: Dataset | None, refitted: Score | None) -> dict[str, Any]:
-    score, table = refitted or validated_score(model), model.sequence.table.to_dict()
+def _as_json(model: TreeModel, dataset: Dataset | None, measured: Score | None) -> dict[str, Any]:
+    score, table = measured or validated_score(model), model.sequence.table.to_dict()
     return {
         "task": model.settings.task,
         "algorithm": model.settings.algorithm,

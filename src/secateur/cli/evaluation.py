@@ -90,3 +90,17 @@ def cross_validate(
         progress(1 / n_folds)
     baseline = float(np.average(commonest_answer_errors(dataset), weights=weights))
     return Score(*mean_and_standard_error(errors, weights), baseline, n_done) if n_done else None
+
+
+def on_validation_rows(model: Predictor, dataset: Dataset) -> Score | None:
+    """None if there are none. The baseline answers as most of the training rows do."""
+    if dataset.X_val is None or dataset.y_val is None:
+        return None
+    errors = row_errors(model, dataset.X_val, dataset.y_val)
+    if dataset.task == "regression":
+        mean = np.average(_target(dataset), weights=weights_of(dataset))
+        baseline = (dataset.y_val.cast(float).to_numpy() - mean) ** 2
+    else:
+        commonest = dataset.y.cast(str)[int(commonest_answer_errors(dataset).argmin())]
+        baseline = (dataset.y_val.cast(str) != commonest).to_numpy()
+    return Score(*mean_and_standard_error(errors, np.ones(len(errors))), float(baseline.mean()), 0)

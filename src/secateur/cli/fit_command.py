@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import display, paths
 from .dataset import Dataset
-from .evaluation import cross_validate
+from .evaluation import cross_validate, on_validation_rows
 from .fitting import fit_dataset, settings_for
 from .options import Classes, Growing, MaxEnt, Pruning
 from .terminal import notice, working
@@ -28,13 +28,15 @@ def run_tree(dataset: Dataset, growing: Growing, pruning: Pruning, classes: Clas
     with working("Growing") as progress:
         model = fit_dataset(settings, dataset, progress)
     paths.save(model, outputs.model)
-    refitted = None
+    measured = None
     # Rows that early stopping held out have chosen the splits, so their error would flatter the tree.
     is_flattered = settings.needs_validation_rows and not model.n_folds and dataset.X_val is None
-    if (validated_score(model) is None or is_flattered) and pruning.cv != 0:
+    if validated_score(model) is None and dataset.X_val is not None:
+        measured = on_validation_rows(model, dataset)
+    elif (validated_score(model) is None or is_flattered) and pruning.cv != 0:
         with working("Cross-validating") as progress:
             fit_fold = partial(fit_dataset, settings)
-            refitted = cross_validate(fit_fold, dataset, settings.cv, settings.random_state, progress)
+            measured = cross_validate(fit_fold, dataset, settings.cv, settings.random_state, progress)
     if outputs.report:
         from ..views.report.tree_page import write_report
 
@@ -42,7 +44,7 @@ def run_tree(dataset: Dataset, growing: Growing, pruning: Pruning, classes: Clas
             rows, origin = (dataset.X, dataset.y, dataset.weights), _origin(dataset, outputs)
             write_report(model, outputs.report, *rows, X_val=dataset.X_val, y_val=dataset.y_val, origin=origin)
         notice(f"Wrote the report to {outputs.report}.")
-    display.present(model, dataset, refitted, as_json=outputs.as_json, full=outputs.full, saved_to=outputs.model)
+    display.present(model, dataset, measured, as_json=outputs.as_json, full=outputs.full, saved_to=outputs.model)
 
 
 def run_maxent(

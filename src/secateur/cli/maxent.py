@@ -3,15 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from ..checks import check_number
 from ..growing.grower import Progress
 from ..maxent.fitting import fit_maxent
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import MaxEntSettings
 from .dataset import Dataset
-from .evaluation import Score, commonest_answer_errors, cross_validate, mean_and_standard_error, row_errors
+from .evaluation import (
+    Score,
+    cross_validate,
+    on_validation_rows,
+)
 from .fitting import class_settings, given_options
 from .options import Classes, Growing, MaxEnt, Pruning
 
@@ -50,7 +52,4 @@ def validate(model: MaxEntModel, dataset: Dataset, pruning: Pruning, progress: P
         n_folds, seed = 10 if pruning.cv is None else pruning.cv, (pruning.random_state or 0) % (1 << 64)
         fit_fold = partial(fit_maxent_dataset, model.settings)
         return cross_validate(fit_fold, dataset, n_folds, seed, progress) if n_folds else None
-    errors = row_errors(model, dataset.X_val, dataset.y_val)
-    commonest = dataset.y.cast(str)[int(commonest_answer_errors(dataset).argmin())]
-    baseline = float((dataset.y_val.cast(str) != commonest).to_numpy().mean())
-    return Score(*mean_and_standard_error(errors, np.ones(len(errors))), baseline, 0)
+    return on_validation_rows(model, dataset)

@@ -32,7 +32,13 @@ def left_out_lines(dataset: Dataset | None, schema: Schema, full: bool = False) 
         yield f"Left out {some(names, len(names), len(names) if full else _NAMES_SHOWN)}: {reason}."
 
 
-def overview(dataset: Dataset, schema: Schema) -> Iterator[str]:
-    yield f"{counted(n_rows(dataset), 'row')} from {dataset.source}."
+def rows_read(dataset: Dataset) -> Iterator[str]:
+    n_weightless = len(dataset.y) - n_rows(dataset)
+    others = f", beside {n_weightless:,} of weight 0" if n_weightless else ""
+    yield f"{counted(n_rows(dataset), 'row')} from {dataset.source}{others}."
     yield from dataset.notes
+
+
+def overview(dataset: Dataset, schema: Schema) -> Iterator[str]:
+    yield from rows_read(dataset)
     yield from left_out_lines(dataset, schema)

@@ -14,7 +14,7 @@ _WHY_NOTHING_GREW = {
     PURE: "Every row has the same answer, so there is nothing to tell apart. Check --target.",
     TOO_SMALL: "There are too few rows for a split. Lower --min-samples-split or --min-samples-leaf.",
     TOO_DEEP: "--max-depth is 0. Raise it.",
-    NO_GAIN: "No column tells the rows apart. Add columns, or lower --min-samples-leaf if you set it.",
+    NO_GAIN: "No one split, within the limits on size, gains anything. Add columns, or combine some.",
     UNDER_MIN_GAIN: "No split gains as much as --min-gain. Lower it.",
     UNDER_CP: "No split removes as much error as --cp asks. Lower it, or try --risk impurity for a rare outcome.",
     STOPPED_EARLY: "The best split did not lower the error on the validation rows. Drop --early-stopping.",
@@ -51,12 +51,12 @@ def spelled_error(measure: str, error: float, standard_error: float | None = Non
     return text(error) + (f" ± {spread(standard_error)}" if standard_error else "")
 
 
-def accuracy(model: TreeModel, refitted: Score | None) -> list[str]:
-    """`refitted` is the plain error from fitting each fold afresh, for a tree whose cp table has no error for it."""
-    score, nodes = refitted or validated_score(model), model.tree.nodes
+def accuracy(model: TreeModel, measured: Score | None) -> list[str]:
+    """`measured` is the plain error on outer folds or validation rows, for a tree that the cp table does not judge."""
+    score, nodes = measured or validated_score(model), model.tree.nodes
     measure = _measure(model, model.sequence.risk if score else "error")
     guess = "giving everyone the overall rates" if measure == "Brier score" else f"always answering {answer(model, 0)}"
-    if refitted and model.classes is not None:
+    if measured and model.classes is not None:
         measure, guess = "error", f"always answering {label(model.classes[model.class_counts[0].argmax()])}"
     if score is None:
         error, baseline = (
@@ -79,7 +79,11 @@ def accuracy(model: TreeModel, refitted: Score | None) -> list[str]:
                 "This tree sorts the rows into risk groups, which suits a rare outcome or a weak signal: "
                 "read each leaf's percentages, and not only its answer."
             )
-    has_other_aims = refitted and (model.is_reweighted or model.tree.outcome.loss.size)
+    if not score.n_folds and (
+        model.settings.needs_validation_rows or isinstance(model.settings.pruner, CostComplexity)
+    ):
+        lines.append("Those rows also chose the tree, so expect it to do a little worse on new ones.")
+    has_other_aims = measured and (model.is_reweighted or model.tree.outcome.loss.size)
     if has_other_aims:
         lines.append("This counts every mistake alike, whatever the class weights, priors and losses.")
     elif model.tree.n_leaves > 1 and score.error + 2 * score.standard_error > score.baseline:

@@ -8,9 +8,12 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
+from ..arrays import UNSEEN
 from ..learning.fitting import Job
 from ..learning.model import TreeModel
 from ..learning.settings import Settings
+from ..learning.training import Training
+from ..pruning.validation import HeldOut
 from .inputs import checked_table, checked_target
 
 
@@ -26,6 +29,17 @@ def _warn_if_unused(job: Job, has_validation_rows: bool) -> None:
         warnings.warn("validation_fraction has no effect, since no rows need to be held out.", stacklevel=4)
 
 
+def _warn_if_unfamiliar(data: Training, held_out: HeldOut) -> None:
+    """Misspelt validation rows make every split look useless. A few new categories are to be expected."""
+    if data.classes is not None and (n_new := np.count_nonzero(held_out.target == len(data.classes))):
+        warnings.warn(f"y_val has a class that y lacks in {n_new:,} rows, which count as mistakes.", stacklevel=4)
+    for column in np.flatnonzero(data.schema.n_levels):
+        codes = held_out.cells.flat[column * held_out.cells.column_step + held_out.rows * held_out.cells.row_step]
+        if np.mean(codes == UNSEEN) > 0.5:
+            name = data.schema.names[column]
+            warnings.warn(f"In most of X_val, {name!r} has a category that X lacks. Is it misspelt?", stacklevel=4)
+
+
 class TreeCore(BaseEstimator):  # type: ignore[misc]
     """A subclass lists its parameters in `__init__`, and the settings that it fixes in `_preset`."""
 
@@ -38,6 +52,8 @@ class TreeCore(BaseEstimator):  # type: ignore[misc]
         y_val = None if y_val is None else checked_target(y_val)
         job = Job.of(Settings(**parameters), checked_table(X), checked_target(y), sample_weight, X_val, y_val)
         _warn_if_unused(job, has_validation_rows=X_val is not None)
+        if X_val is not None and job.held_out:
+            _warn_if_unfamiliar(job.data, job.held_out)
         return job
 
     @classmethod

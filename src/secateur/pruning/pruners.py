@@ -126,5 +126,7 @@ def as_pruner(pruning: Any) -> Pruner | None:
     """A pruner's name stands for its defaults."""
     if pruning is None or isinstance(pruning, Pruner):
         return pruning
+    if isinstance(pruning, type) and issubclass(pruning, Pruner):
+        raise ValueError(f"pruning needs a pruner, and not its class. Write {pruning.__name__}(), with brackets.")
     check_choice("pruning, if it is not None or a pruner,", pruning, PRUNERS)
     return PRUNERS[pruning]()
