@@ -45,7 +45,7 @@ def test_loan_by_c45():
     assert line(found["Node 1"], "split info") == "1.585 0.918 0.971 1.566"
     assert line(found["Node 1"], "gain ratio") == "0.052 0.352 0.433 0.232"
     assert list(scores(found["Node 1"], "").values()) == ["under the average", "", "best", ""]
-    assert "The average gain of 4 offers is 0.297." in prose(found["Node 1"])
+    assert "The average gain of 4 candidates is 0.297." in prose(found["Node 1"])
     assert table(found["Collapsing"], "node")["errors as a leaf"] == ["6", "3"]
     assert table(found["Error-based pruning"], "E")["U(N, E)"][2:] == ["1.238", "1.238", "1.110"]  # N (1 - 0.25^(1/N))
     assert table(found["Error-based pruning"], "raised")["as a subtree"] == ["2.348", "3.586"]
@@ -104,7 +104,7 @@ def test_watermelon_split_info():
     root = solved(C45Classifier(categorical_features=["编号"]), MELONS.with_row_index("编号", 1))["Node 1"]
     assert [scores(root, "split info")[name] for name in ("触感", "色泽", "编号")] == ["0.874", "1.580", "4.087"]
     assert scores(root)["编号"] == "0.998"
-    assert scores(root, "")["编号"] == "no offer: needs 2 branches of 2"
+    assert scores(root, "")["编号"] == "ruled out: fewer than two branches reach min_samples_leaf = 2"
 
 
 def test_watermelon_3():
@@ -119,7 +119,7 @@ def test_watermelon_3():
 def test_watermelon_3_pays_for_its_thresholds_in_c45():
     root = solved(C45Classifier(), set_3())["Node 1"]
     assert scores(root, "MDL charge")["密度 <= 0.36"] == f"{np.log2(14) / 17:.3f}"
-    assert tables(root, "threshold")[0][""].count("a side is under 2") == 2
+    assert tables(root, "threshold")[0][""].count("a side is under min_samples_leaf = 2") == 2
 
 
 def test_watermelon_2_alpha():

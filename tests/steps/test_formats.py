@@ -1,6 +1,8 @@
 """Text, Markdown and HTML, from Python and from the command."""
 
 import re
+import sys
+from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -9,9 +11,10 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
-from secateur import ID3Classifier, load_example
+from secateur import C45Classifier, ID3Classifier, load_example
 from secateur.cli import run
-from secateur.steps.document import figure, fraction
+from secateur.steps import Steps
+from secateur.steps.document import Grid, figure, fraction
 
 AWKWARD = ["<script>x</script>", "a|b", "*c* _d_ ~~e~~", "[f](g)", "```", "&lt; \\", "$h$ #", "<!-- i", "\x1b[31m\n"]
 LOAN = ["steps", "example:loan", "--target", "类别", "--algorithm", "id3"]
@@ -56,6 +59,42 @@ def test_chinese_lines_up():
     assert len({cell_len(line.removesuffix("  best")) for line in lines[first : first + 5]}) == 1
 
 
+@pytest.mark.parametrize("width", [50, 80, 100])
+@pytest.mark.parametrize(("name", "target"), [("penguins", "species"), ("watermelon", "好瓜")])
+def test_text_fits_and_keeps_every_figure_whole(name, target, width):
+    data = load_example(name)
+    steps = C45Classifier().steps(data.drop(target), data[target])
+    text = steps.to_text(width)
+    assert max(map(cell_len, text.splitlines())) <= width
+    wide, narrow = (Counter(re.findall(r"\d+\.\d+", each)) for each in (steps.to_text(1000), text))
+    assert wide <= narrow
+
+
+def test_a_narrow_table_breaks_headings_then_text_and_then_comes_in_parts():
+    steps = Steps([Grid.of([{"name": "色泽", "split info": 1.5, "gain ratio": 0.25, "": "under the average"}])])
+    assert steps.to_text(31).splitlines() == [
+        "        split   gain",
+        "  name   info  ratio",
+        "  色泽  1.500  0.250  under the",
+        "                      average",
+    ]
+    assert steps.to_text(24).splitlines()[:3] == ["  name  split info", "  色泽       1.500", ""]
+
+
+def test_the_command_fits_the_terminal_but_not_a_file(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setenv("TERM", "xterm")
+    assert run(LOAN) == run([*LOAN, "-o", str(tmp_path / "a.txt")]) == 0
+    assert capsys.readouterr().out == loan_steps().to_text(60) + "\n"
+    assert (tmp_path / "a.txt").read_text(encoding="utf-8") == f"{loan_steps()}\n"
+
+
+def test_compare_names_every_tree_that_ties(capsys):
+    assert run(["compare", "example:loan", "--target", "类别", "--json"]) == 0
+    assert re.search(r"The lowest held-out error, \S+ is shared by .+ and ", capsys.readouterr().out)
+
+
 def test_spelling():
     assert [figure(value) for value in (0.97095, 0.0, 0.006046, 1234.5, 2.5e-12)] == [
         "0.971",
@@ -89,7 +128,13 @@ def test_the_command_says_what_it_left_out(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("more", "cause"),
-    [(["-o", "a.csv"], "does not end in"), (["--depth", "-1"], "depth must be"), (["--ties", "keep"], "no effect")],
+    [
+        (["-o", "a.csv"], "does not end in"),
+        (["--depth", "-1"], "--depth must be"),
+        (["--ties", "keep"], "no effect"),
+        (["--cv", "5"], "no folds are made"),
+        (["--pruning", "cost-complexity", "--alpha", "0.1", "--cv", "5"], "no folds are made"),
+    ],
 )
 def test_a_mistake_gets_one_line(more, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """On untidy tables, the working agrees with the fitted tree and with the slow twins."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
 from secateur.growing.growth import grow_fragment
 from secateur.pruning import CostComplexity, EntropyPenalty, ErrorBased
+from secateur.pruning.pessimism import Pessimism, estimated_errors
 from secateur.steps.candidates import Search, meets
 from secateur.steps.outline import Outline
 from secateur.steps.trials import Trials
@@ -107,7 +109,7 @@ def test_validation_accuracy_is_that_of_the_trees():
     [
         (CARTClassifier(max_depth=1), "it is at max_depth = 1"),
         (CARTClassifier(min_samples_split=30), "is under min_samples_split = 30"),
-        (C45Classifier(min_samples_leaf=12), "is under twice min_samples_leaf = 12"),
+        (C45Classifier(min_samples_leaf=12), "is under the 24 that two branches need with min_samples_leaf = 12"),
         (CARTClassifier(max_leaf_nodes=2), "max_leaf_nodes = 2 leaves no room"),
         (CARTClassifier(cp=0.3), "the price that cp = 0.3 sets"),
         (CARTRegressor(min_gain=50), "the best gain for each row"),
@@ -123,13 +125,50 @@ def test_leaves_that_no_split_can_help():
     same = ID3Classifier().steps(pd.DataFrame({"a": ["x", "x"]}), ["no", "yes"])
     assert "no column is left that separates its rows. It answers no, the first of the" in prose(same.blocks)
     xor = pd.DataFrame({"a": list("xxyy"), "b": [0, 1, 0, 1]}), [0, 1, 1, 0]
-    assert "no split on offer gains anything" in prose(ID3Classifier().steps(*xor).blocks)
-    assert scores(C45Classifier().steps(*xor).blocks, "")["b <= 0"] == "no offer: no gain"
+    assert "no allowed split gains anything" in prose(ID3Classifier().steps(*xor).blocks)
+    assert scores(C45Classifier().steps(*xor).blocks, "")["b <= 0"] == "ruled out: no gain"
 
 
 def test_rows_keep_their_numbers_and_show_their_weights():
     steps = ID3Classifier().steps([[1], [2], [3], [4]], [0, 0, 1, 1], [1, 0, 2.5, 0.25])
     assert "3 rows, of weight 3.75: 1, 3 (2.5), 4 (1/4)." in prose(sections(steps)["Node 1"])
+
+
+@pytest.mark.parametrize("n_weightless", [0, 3])
+def test_held_out_rows_are_listed(n_weightless):
+    X, y = mixed_table(0, 20)
+    tree, weights = ID3Classifier(pruning="reduced-error"), np.arange(20) >= n_weightless
+    said = prose(tree.steps(X, y, weights.astype(float), depth=0).blocks)
+    held, grown = (re.search(start + r": ([\d, ]+)\.", said)[1].split(", ") for start in ("other rows", r"\d rows"))
+    assert sorted(map(int, held + grown)) == list(range(n_weightless + 1, 21))
+    assert ("Rows of weight 0 are skipped." in said) == bool(n_weightless)
+    assert "Held out" not in str(tree.steps(X, y, X_val=X, y_val=y, depth=0))
+
+
+@pytest.mark.parametrize(("N", "E"), [(0, 0), (6, 0), (0.4, 0), (3.4, 0.2), (0.8, 0.3), (1.3, 0.5), (2, 1.6), (15, 6)])
+def test_the_printed_formulas_give_the_pruners_charge(N, E):
+    blocks = sections(C45Classifier().steps([[0], [1]], [0, 1]))["Error-based pruning"]
+    cases, pessimism = table(blocks, "case"), Pessimism.at(0.25)
+
+    def by_hand(text, N, E):
+        text = re.split(", (?:which|a straight)", text)[0].replace("^", "**").replace(" = ", " == ")
+        text = re.sub(r"(?<=[\w)]) (?=[\w(])|(?<=\d)(?=N)|(?<=f)(?=\()", "*", text)
+        names = {"N": N, "E": E, "c": 0.25, "z": pessimism.z, "f": (E + 0.5) / (N or 1), "otherwise": True}
+        return eval(text, names | {"U": upper_end, "sqrt": np.sqrt, "max": max})
+
+    def upper_end(N, E):
+        rules = zip(cases["case"], cases["charge"], strict=True)
+        return next(by_hand(charge, N, E) for case, charge in rules if by_hand(case, N, E))
+
+    assert upper_end(N, E) == pytest.approx(estimated_errors(float(N), float(E), pessimism))
+
+
+def test_thresholds_cost_no_search_each(monkeypatch):
+    searches, search = [], Trials._search
+    monkeypatch.setattr(Trials, "_search", lambda *given: searches.append(1) or search(*given))
+    steps = ID3Classifier().steps(np.arange(200)[:, None], np.arange(200) % 2, depth=0, full=True)
+    assert table(steps.blocks, "threshold")["size above"] == [str(n) for n in range(199, 0, -1)]
+    assert len(searches) < 10
 
 
 def test_surrogates_are_named_where_they_place_a_row():

@@ -5,7 +5,7 @@ from typing import Any
 
 from sklearn.base import clone
 
-from ..steps import Steps, work_out
+from ..steps import Steps, drawn_rows, work_out
 from .core import TreeCore
 
 
@@ -26,7 +26,7 @@ class Working(TreeCore):
         """The working of `fit` on these arguments: each node's candidates, why each leaf stops, each pruning step.
 
         The estimator need not be fitted, and is not changed. The result prints as text, shows as HTML in a notebook,
-        and has `to_markdown()` and `to_html()`.
+        and has `to_text(width)`, `to_markdown()` and `to_html()`.
 
         Parameters
         ----------
@@ -38,4 +38,5 @@ class Working(TreeCore):
         if isinstance(self.cv, Iterator):
             raise ValueError("cv is a generator, which steps would use up. Make a list of it.")
         twin: Working = clone(self)  # a random generator among the parameters must not be advanced
-        return work_out(twin._job(X, y, sample_weight, X_val, y_val), depth, full)
+        job = twin._job(X, y, sample_weight, X_val, y_val)
+        return work_out(job, drawn_rows(job, X, y, sample_weight, X_val), depth, full)

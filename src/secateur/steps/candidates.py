@@ -18,10 +18,10 @@ from ..tree.conditions import Among, Condition, condition
 from ..tree.records import SPLIT
 from .document import count
 from .outline import Outline
-from .trials import Rows, Summary, Trials
+from .trials import Cuts, Rows, Summary, Trials
 
-_MOST_TRIED_SINGLY = 1000
-"""Each costs a pass over the node's rows, so even a full solution stops here."""
+_MOST_SPLITS = 1000
+"""Even a full solution lists no more splits of one column."""
 
 
 class Candidate(NamedTuple):
@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     gain: float
     """A sum over the rows, before any MDL charge."""
     objection: str = ""
-    """Why it is not on offer."""
+    """Why it is ruled out."""
 
 
 def meets(values: Floats, test: Condition) -> Flags:
@@ -89,10 +89,17 @@ class ColumnSearch:
         """Every cut of a number, if there are several but few."""
         if self.n_levels or len(self.distinct) < 3 or not self._are_few(len(self.distinct) - 1):
             return []
-        return [self._scored(*pair) for pair in self._sides(self.distinct)]
+        least, sums = self.search.trials.least_side(self.known), self.cut_sums
+        each = zip(self._sides(self.distinct), sums.gains.tolist(), sums.sizes.min(axis=1).tolist(), strict=True)
+        return [self._candidate(sides, gain, self._if_too_small(size, least)) for sides, gain, size in each]
+
+    @cached_property
+    def cut_sums(self) -> Cuts:
+        values = self.values
+        return self.search.trials.cuts(self.known, values[~np.isnan(values)])
 
     def _are_few(self, n_splits: int) -> bool:
-        return n_splits <= min(self.search.outline.most, _MOST_TRIED_SINGLY)
+        return n_splits <= min(self.search.outline.most, _MOST_SPLITS)
 
     def _alone(self) -> Growth:
         return self.search.trials.alone(self.search.rows, self.values, self.n_levels)
@@ -100,9 +107,15 @@ class ColumnSearch:
     def _scored(self, first: Condition, second: Condition) -> Candidate:
         trials, rows, values = self.search.trials, self.search.rows, self.values
         gain = trials.gain_of(rows, np.where(np.isnan(values), np.nan, meets(values, second)))
-        least = trials.least_side(self.known)
-        fits = min(trials.size(rows.where(meets(values, side))) for side in (first, second)) >= least - trials.slack
-        return self._candidate((first, second), gain, "" if fits else f"a side is under {count(least)}")
+        size = min(trials.size(rows.where(meets(values, side))) for side in (first, second))
+        return self._candidate((first, second), gain, self._if_too_small(size, trials.least_side(self.known)))
+
+    def _if_too_small(self, size: float, least: float) -> str:
+        return "" if size >= least - self.search.trials.slack else f"a side is under {self._least(least)}"
+
+    def _least(self, size: float) -> str:
+        """C4.5 may ask more of a threshold's sides than the parameter does."""
+        return "min_samples_leaf = " * (size == self.search.outline.job.settings.min_samples_leaf) + count(size)
 
     def _candidate(self, branches: tuple[Condition, ...], gain: float, objection: str = "") -> Candidate:
         return Candidate(self.column, branches, float(gain) if gain > self.search.rounding else 0.0, objection)
@@ -110,9 +123,8 @@ class ColumnSearch:
     def _each_level(self, levels: list[int]) -> Candidate:
         offer, least = self._alone().offers[0], self.search.trials.grower.limits.min_leaf
         branches = tuple(Among(self.column, (level,)) for level in levels)
-        return self._candidate(
-            branches, offer["gain"], "" if offer["stands"] else f"needs 2 branches of {count(least)}"
-        )
+        objection = "" if offer["stands"] else f"fewer than two branches reach {self._least(least)}"
+        return self._candidate(branches, offer["gain"], objection)
 
     def _best_subset(self) -> Candidate:
         growth = self._alone()
@@ -132,7 +144,7 @@ class ColumnSearch:
 
     def _without_gain(self) -> Candidate:
         least = self.search.trials.least_side(self.known)
-        return Candidate(self.column, (), 0.0, f"no split with {count(least)} on each side gains")
+        return Candidate(self.column, (), 0.0, f"no split with {self._least(least)} on each side gains")
 
     def _sides(self, rising: Floats) -> Iterator[tuple[Condition, Condition]]:
         """The two sides of the cut between each pair of neighbours, with the threshold where the tree would put it."""
@@ -202,7 +214,7 @@ class Search:
         return float(gains.mean()) if len(gains) else None
 
     def ratio(self, candidate: Candidate) -> float | None:
-        """C4.5's gain ratio, if the candidate is on offer."""
+        """C4.5's gain ratio, unless the candidate is ruled out."""
         offer = self.contest.offers[candidate.column]
         return float(max(offer["gain"], 0) / offer["split_info"]) if offer["stands"] and offer["split_info"] else None
 

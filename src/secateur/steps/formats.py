@@ -1,15 +1,16 @@
 """A worked solution as terminal text, Markdown and HTML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from html import escape
 
 from rich.cells import cell_len
 
+from ..checks import check_number
 from .document import Block, Grid, Heading, Listing
+from .text import as_text, natural_widths, padded
 
-_WIDTH = 100
-_UNDERLINES = {1: "=", 2: "=", 3: "-"}
+WIDTH, LEAST_WIDTH = 100, 20
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.|&(?=\S)|<(?!=? )")
 _STYLE = """
 .secateur-steps table { border-collapse: collapse; margin: 0.8em 0; font-variant-numeric: tabular-nums; }
@@ -39,7 +40,12 @@ class Steps:
         self.blocks = list(blocks)
 
     def __repr__(self) -> str:
-        return "\n\n".join("\n".join(_as_text(block)) for block in self.blocks)
+        return self.to_text()
+
+    def to_text(self, width: int = WIDTH) -> str:
+        """The solution as text, in lines of at most `width` columns."""
+        check_number("width", width, LEAST_WIDTH, whole=True)
+        return "\n\n".join("\n".join(as_text(block, width)) for block in self.blocks)
 
     def to_markdown(self) -> str:
         """The solution in Markdown, with GitHub's tables."""
@@ -55,39 +61,6 @@ class Steps:
         return f'<div class="secateur-steps tex2jax_ignore mathjax_ignore">\n<style>{_STYLE}</style>\n{body}\n</div>'
 
 
-def _aligned(rows: list[list[str]], is_numeric: list[bool]) -> list[list[str]]:
-    """Padded by width on the screen, where a Chinese character takes two places."""
-    widths = [max(3, *map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(text: str, width: int, to_the_right: bool) -> str:
-        gap = " " * (width - cell_len(text))
-        return gap + text if to_the_right else text + gap
-
-    return [list(map(padded, row, widths, is_numeric)) for row in rows]
-
-
-def _wrapped(text: str) -> Iterator[str]:
-    line, *words = text.split(" ")
-    for word in words:
-        if cell_len(line) + 1 + cell_len(word) > _WIDTH:
-            yield line
-            line = word
-        else:
-            line += " " + word
-    yield line
-
-
-def _as_text(block: Block) -> Iterable[str]:
-    match block:
-        case Heading(level, text):
-            return text, _UNDERLINES[level] * min(cell_len(text), _WIDTH)
-        case Grid(header, rows, is_numeric):
-            return ("  " + "  ".join(row).rstrip() for row in _aligned([header, *rows], is_numeric))
-        case Listing(lines):
-            return ("  " + line for line in lines)
-    return _wrapped(block)
-
-
 def _inert(text: str) -> str:
     """Markdown that reads as this text. No line starts with a user's text, so what acts only there is left alone."""
     return _MARKUP.sub(lambda mark: escape(mark[0]) if mark[0] in "&<" else "\\" + mark[0], text)
@@ -98,7 +71,9 @@ def _as_markdown(block: Block) -> Iterable[str]:
         case Heading(level, text):
             return [f"{'#' * level} {_inert(text)}"]
         case Grid(header, rows, is_numeric):
-            header, *rows = _aligned([list(map(_inert, row)) for row in (header, *rows)], is_numeric)
+            rows = [list(map(_inert, row)) for row in (header, *rows)]
+            widths = natural_widths(rows)
+            header, *rows = (padded(row, widths, is_numeric) for row in rows)
             rule = ["-" * (cell_len(name) - 1) + "-:"[right] for name, right in zip(header, is_numeric, strict=True)]
             return (f"| {' | '.join(row)} |" for row in (header, rule, *rows))
         case Listing(lines):

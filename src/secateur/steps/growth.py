@@ -145,9 +145,9 @@ def _why_a_leaf(search: Search) -> str:
         case records.NO_GAIN if not search.candidates:
             return "no column is left that separates its rows"
         case records.NO_GAIN if search.trials.c45 and search.average_gain is None:
-            return "there is no offer to average"
+            return "every candidate is ruled out, or does not count in the average"
         case records.NO_GAIN:
-            return "no split on offer gains anything"
+            return "no allowed split gains anything"
         case records.UNDER_MIN_GAIN:
             return _under_min_gain(search)
         case records.UNDER_CP:
@@ -162,7 +162,11 @@ def _too_small(search: Search) -> str:
     if size < settings.min_samples_split - search.trials.slack:
         return f"its size, {count(size)}, is under min_samples_split = {number(settings.min_samples_split)}"
     if size < 2 * settings.min_samples_leaf:
-        return f"its size, {count(size)}, is under twice min_samples_leaf = {number(settings.min_samples_leaf)}"
+        least = settings.min_samples_leaf
+        return (
+            f"its size, {count(size)}, is under the {number(2 * least)} that two branches need "
+            f"with min_samples_leaf = {number(least)}"
+        )
     return "it weighs no more than one row"
 
 

@@ -15,6 +15,14 @@ from .document import Block, Cell, Count, Grid, Heading, Row, count, figure
 from .outline import Outline, counterparts
 
 _OUTCOMES = {KEPT: "keep", MADE_A_LEAF: "make a leaf", RAISED: "raise its heaviest branch, and prune that again"}
+_UPPER_ENDS = {
+    "N = 0": "0",
+    "E = 0": "N (1 - c^(1/N)), which is exact",
+    "E < 1": "(1 - E) U(N, 0) + E U(N, 1), a straight line between the two",
+    "E + 0.5 >= N": "max(N, E)",
+    "otherwise": "N (f + z^2/(2N) + z sqrt(f(1-f)/N + z^2/(4N^2))) / (1 + z^2/N)",
+}
+"""What `estimated_errors` computes."""
 
 
 def early_stopping(outline: Outline, verdicts: Verdicts) -> Iterator[Block]:
@@ -101,8 +109,11 @@ def error_based(outline: Outline, pruner: ErrorBased, decisions: Records) -> Ite
     yield Heading(2, "Error-based pruning")
     yield (
         "A leaf of size N with E training errors is charged U(N, E), the upper end of a confidence interval for its "
-        f"errors, at confidence = {number(pruner.confidence)} (z = {figure(pessimism.z)}). Before pruning:"
+        f"errors, at confidence c = {number(pruner.confidence)}. A standard normal variable exceeds "
+        f"z = {figure(pessimism.z)} with chance c. The first case that fits gives U:"
     )
+    yield Grid.of([{"case": case, "charge": formula} for case, formula in _UPPER_ENDS.items()])
+    yield "In the last, f = (E + 0.5) / N is the error rate with a continuity correction of 0.5. Before pruning:"
     yield Grid.of(
         [
             {

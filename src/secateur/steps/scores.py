@@ -30,7 +30,7 @@ def tables(search: Search) -> Iterator[Block]:
         if len(column.distinct) - 1 <= room and (cuts := column.cuts()):
             room -= len(cuts)
             yield f"Each threshold of {label(search.outline.model.schema.names[column.column])}:"
-            yield Grid.of([_threshold(search, column, cut) for cut in cuts])
+            yield Grid.of([_threshold(search, column, cut, i) for i, cut in enumerate(cuts)])
     if 0 < sum(len(candidate.branches) for candidate in candidates) <= 2 * most and is_small:
         yield "The branches that each candidate would make:"
         yield Grid.of([row for candidate in candidates for row in _branches(search, candidate)])
@@ -40,9 +40,10 @@ def tables(search: Search) -> Iterator[Block]:
     has_holes = any(len(column.known.places) < len(search.rows.places) for column in search.columns.values())
     yield Grid.of([_score(search, candidate, has_holes) for candidate in candidates if id(candidate) in best])
     if search.trials.c45 and search.average_gain is not None:
-        n_offers = int((search.contest.offers["stands"] > 0) @ search.trials.c45.in_average.astype(int))
+        n_counted = int((search.contest.offers["stands"] > 0) @ search.trials.c45.in_average.astype(int))
         average = figure(search.average_gain / search.summary.unit)
-        yield f"The average gain of {counted(n_offers, 'offer')} is {average}."
+        rest = " Those that are ruled out do not count." * any(search.ratio(each) is None for each in candidates)
+        yield f"The average gain of {counted(n_counted, 'candidate')} is {average}.{rest}"
 
 
 def _criterion(search: Search) -> int:
@@ -73,16 +74,16 @@ def _branches(search: Search, candidate: Candidate) -> Iterator[Row]:
         yield row | {IMPURITY[_criterion(search)]: summary.impurity / summary.unit, "rows": outline.row_numbers(rows)}
 
 
-def _threshold(search: Search, column: ColumnSearch, cut: Candidate) -> Row:
-    low, high = map(search.trials.summary, _parts(search, cut))
-    best, is_regression = column.candidates[0], _criterion(search) == SQUARES
+def _threshold(search: Search, column: ColumnSearch, cut: Candidate, place: int) -> Row:
+    best, sums = column.candidates[0], column.cut_sums
+    sizes, means = sums.weights[place].tolist(), (None, None) if sums.means is None else sums.means[place].tolist()
     is_as_good = cut.gain >= best.gain - search.rounding and cut.gain > 0
     return {
         "threshold": name_of(search, cut),
-        "size below": count(low.weight),
-        "size above": count(high.weight),
-        "mean below": float(low.values[0]) if is_regression else None,
-        "mean above": float(high.values[0]) if is_regression else None,
+        "size below": count(sizes[0]),
+        "size above": count(sizes[1]),
+        "mean below": means[0],
+        "mean above": means[1],
         AFTER[_criterion(search)]: _after(search, column.summary, cut),
         "gain": cut.gain / search.summary.unit,
         "": cut.objection or ("its best" if cut.branches == best.branches else "ties" if is_as_good else ""),
@@ -121,11 +122,11 @@ def _ratio_figures(search: Search, candidate: Candidate) -> dict[str, Cell]:
 
 def _remark(search: Search, candidate: Candidate) -> str:
     if candidate.objection:
-        return f"no offer: {candidate.objection}"
+        return f"ruled out: {candidate.objection}"
     remarks = ["best"] * (candidate is search.winner) + ["ties"] * (candidate in search.tied)
     if rules := search.trials.c45:
         if search.ratio(candidate) is None:
-            return "no offer: no gain" + " after the charge" * bool(candidate.gain)
+            return "ruled out: no gain" + " after the charge" * bool(candidate.gain)
         if search.average_gain is not None and search.is_under_average(candidate):
             remarks.append("under the average")
         if not rules.in_average[candidate.column]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
+from ..arrays import Indices
 from ..checks import check_flag, check_number
 from ..export.text import heaviest_nodes, lines
 from ..export.wording import counted, label, number
 from ..growing.criteria import SQUARES
 from ..learning.fitting import Job
+from ..learning.training import Training
 from ..pruning.pruners import CostComplexity, EntropyPenalty, ErrorBased, ReducedError
 from ..pruning.verdicts import Verdicts
 from . import pruning, weakest_link
@@ -23,23 +26,37 @@ from .trials import Trials
 _ALGORITHMS = {"cart": "CART", "c45": "C4.5", "id3": "ID3"}
 
 
-def work_out(job: Job, depth: int | None = None, full: bool = False, notes: Iterable[str] = ()) -> Steps:
+def drawn_rows(job: Job, X: Any, y: Any, sample_weight: Any, X_val: Any) -> Indices | None:
+    """Where in the user's table the validation rows are, if the job drew them from it."""
+    if job.held_out is None or X_val is not None:
+        return None
+    with_weight = Training.of(job.settings, X, y, sample_weight).given_rows
+    return np.sort(job.held_out.rows if with_weight is None else with_weight[job.held_out.rows])
+
+
+def work_out(
+    job: Job, drawn: Indices | None, depth: int | None = None, full: bool = False, notes: Iterable[str] = ()
+) -> Steps:
     """Run a job, and show its working. `notes` are sentences about where the table came from."""
     check_number("depth", depth, 0, whole=True, optional=True)
     check_flag("full", full)
     outline, trials = Outline(job, job.run(), depth, full), Trials.of(job)
     title = Heading(1, f"{_ALGORITHMS[job.settings.algorithm]}, step by step")
-    table, rules = " ".join([*_table(outline), *notes]), " ".join(_rules(outline, trials))
+    table, rules = " ".join([*_table(outline, drawn), *notes]), " ".join(_rules(outline, trials))
     return Steps([title, table, rules, *growth(outline, trials), *_pruning(outline), *_result(outline)])
 
 
-def _table(outline: Outline) -> Iterator[str]:
+def _table(outline: Outline, drawn: Indices | None) -> Iterator[str]:
     data, schema = outline.job.data, outline.model.schema
-    size = f"{counted(len(data.weights), 'row')} and {counted(int(schema.is_used.sum()), 'column')}"
+    n_rows = len(data.weights)
+    size = f"{counted(n_rows, 'row')} and {counted(int(schema.is_used.sum()), 'column')}"
     yield f"Predicting {label(outline.model.target_name)} from {size}."
     yield "Rows are numbered from 1 in the order given, and nodes from 1, level by level."
-    if data.given_rows is not None:
-        yield "Rows that are held out for validation, or have weight 0, are skipped."
+    if drawn is not None:
+        numbers = listed(map(str, drawn[: outline.most] + 1), len(drawn))
+        yield f"Held out at random for validation, {counted(len(drawn), 'other row')}: {numbers}."
+    if data.given_rows is not None and (drawn is None or max(drawn[-1], data.given_rows[-1]) >= n_rows + len(drawn)):
+        yield "Rows of weight 0 are skipped."
     if unused := [label(name) for name, is_used in zip(schema.names, schema.is_used, strict=True) if not is_used]:
         yield f"Left out as identifiers: {listed(unused[: outline.most], len(unused))}."
     if (data.weights != 1).any() or (outline.tree.is_multiway and np.isnan(data.matrix).any()):

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Cells, Flags, Floats, Indices, Ints
+from ..growing.criteria import impurities
 from ..growing.grower import Grower, Growth, Shoot
 from ..growing.multiway.search import min_cut_side
 from ..growing.rules import Binary, Limits, Multiway
@@ -34,6 +35,16 @@ class Summary(NamedTuple):
     """A sum over the rows, as gains are."""
     unit: float
     """What turns such a sum into the books' figure: the weight with priors, or 1 for squared error."""
+
+
+class Cuts(NamedTuple):
+    """Every cut of a number, in rising order. All but the gains are pairs: below the cut, and above it."""
+
+    gains: Floats
+    weights: Floats
+    sizes: Floats
+    """What the limits on size count."""
+    means: Floats | None
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,26 @@ class Trials:
         """The gain of sending each row to branch 0 or 1, or neither if NaN, however small the branches are."""
         limits = self._open_limits._replace(min_leaf=1.0)
         return float(self._search(rows, branches[:, None], np.array([2], np.int32), limits).offers["gain"][0])
+
+    def cuts(self, known: Rows, values: Floats) -> Cuts:
+        """From running sums, since a search for each cut would be a pass over the rows for each."""
+        _, ranks = np.unique(values, return_inverse=True)
+
+        def sides(amounts: Floats) -> Floats:
+            at_each_value = np.bincount(ranks, amounts)
+            return np.stack([at_each_value.cumsum()[:-1], at_each_value[::-1].cumsum()[-2::-1]], axis=1)
+
+        target, weights = self.data.target[known.places], sides(known.weights)
+        sizes = sides(np.ones(len(values))) if isinstance(self.grower.rules, Binary) else weights
+        if self.data.classes is None:
+            mean = np.average(target, weights=known.weights)
+            shifts = sides(known.weights * (target - mean)) / weights
+            means = sides(known.weights * target) / weights
+            return Cuts((weights * shifts**2).sum(axis=1), weights, sizes, means)
+        factors, criterion = self.data.outcome.split_factors, self.grower.limits.criterion
+        masses = np.stack([sides(known.weights * (target == k)) * factors[int(k)] for k in np.unique(target)], axis=2)
+        below, above, whole = (impurities(criterion, each) for each in (masses[:, 0], masses[:, 1], masses.sum(axis=1)))
+        return Cuts(whole - below - above, weights, sizes, None)
 
     def size(self, rows: Rows) -> float:
         """What the limits on size count."""

@@ -35,15 +35,18 @@ def steps(
     full
         Shorten no list, and show every level unless --depth is given.
     """
+    from ...checks import check_number
     from ...files import replacing
     from ...learning.fitting import Job
-    from ...steps import Steps, work_out
+    from ...steps import drawn_rows, work_out
+    from ...steps.formats import LEAST_WIDTH, WIDTH
     from .. import paths
     from ..dataset import read_dataset
     from ..fitting import settings_for
     from ..screen import Screen
     from ..terminal import notice, working
 
+    check_number("--depth", depth, 0, whole=True, optional=True)
     pruning = pruning or Pruning()
     paths.check_output(output, data, pruning.validation)
     form = to or ("text" if output is None else _FORMATS.get(output.suffix.lower()))
@@ -55,14 +58,25 @@ def steps(
     settings = settings_for(dataset, growing or Growing(), pruning, classes or Classes())
     with working("Growing") as progress:
         job = Job.of(settings, dataset.X, dataset.y, dataset.weights, dataset.X_val, dataset.y_val, progress)
-        solution = work_out(job, depth, full, _notes(dataset.notes, dataset.left_out))
-    text = {"markdown": Steps.to_markdown, "html": Steps.to_html}.get(form, "{}\n".format)(solution)
+        if pruning.cv and not job.folds:
+            raise ValueError(
+                "cv has no effect here, since no folds are made: only --pruning cost-complexity with no --alpha "
+                "makes them. Drop it."
+            )
+        drawn = drawn_rows(job, dataset.X, dataset.y, dataset.weights, dataset.X_val)
+        solution = work_out(job, drawn, depth, full, _notes(dataset.notes, dataset.left_out))
+    screen = Screen()
+    if form == "text":
+        is_on_screen = output is None and sys.stdout.isatty()
+        text = solution.to_text(max(screen.console.width, LEAST_WIDTH) if is_on_screen else WIDTH) + "\n"
+    else:
+        text = solution.to_markdown() if form == "markdown" else solution.to_html()
     if output is not None:
         with replacing(output) as file:
             file.write(text.encode())
         notice(f"Wrote the steps to {output}.")
     elif form == "text":
-        print(Screen().plain(text), end="")
+        print(screen.plain(text), end="")
     else:  # a document is UTF-8, whatever the terminal is
         sys.stdout.buffer.write(text.encode())
 

@@ -86,10 +86,22 @@ def _choice(contest: Contest, dataset: Dataset) -> str:
         return f"Nothing here is clearly better than {guess(contest, dataset)}. {_why_not(contest, dataset)}"
     close = [result for result in contest.results if beats_baseline(result) and not _is_clearly_worse(result, best)]
     smallest = min(close, key=lambda result: (size(result), result.held_out_error))
-    lowest = f"The lowest held-out error, {spelled(dataset, best.held_out_error)}, is that of {best.contestant.name}."
+    lowest = _lowest(best, contest, dataset)
     if size(smallest) == size(best):
         return lowest
     return f"{lowest} The smallest tree that is not clearly worse is {smallest.contestant.name} ({_leaves(smallest)})."
+
+
+def _lowest(best: Result, contest: Contest, dataset: Dataset) -> str:
+    start = f"The lowest held-out error, {spelled(dataset, best.held_out_error)},"
+    tied = [result for result in contest.results if math.isclose(result.held_out_error, best.held_out_error)]
+    if len(tied) == 1:
+        return f"{start} is that of {best.contestant.name}."
+    *others, last = (result.contestant.name for result in tied)
+    lowest = f"{start} is shared by {', '.join(others)} and {last}."
+    if best.n_leaves and any((result.n_leaves or 0) > best.n_leaves for result in tied):
+        return f"{lowest} Of those, none is smaller than {best.contestant.name} ({_leaves(best)})."
+    return lowest
 
 
 def _why_not(contest: Contest, dataset: Dataset) -> str:
