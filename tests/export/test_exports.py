@@ -234,3 +234,14 @@ def test_what_sql_cannot_say_is_refused():
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
+
+
+def test_durations_are_read_as_seconds_where_the_database_has_them(postgres, duckdb):
+    stays = pl.DataFrame({"stay": pl.Series([1000, 9000]).cast(pl.Duration("ms"))})
+    model = CARTClassifier(pruning=None).fit(stays, ["short", "long"])
+    rows = "(VALUES (INTERVAL '4 seconds'), (INTERVAL '1 hour')) AS t(stay)"
+    for dialect, database in ("postgres", postgres), ("duckdb", duckdb):
+        query = f"SELECT {model.to_sql(dialect=dialect)} FROM {rows}"
+        assert database.execute(query).fetchall() == [("short",), ("long",)]
+    with pytest.raises(ValueError, match="no type for durations"):
+        model.to_sql(dialect="sqlite")

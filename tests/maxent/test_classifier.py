@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import secateur
@@ -23,7 +24,7 @@ COUNTS = sparse.csr_array(np.random.default_rng(0).poisson(0.3, (200, 8)))
 
 
 def rises(x, y):
-    return np.nan_to_num(x["smooth"]) * y
+    return (x["smooth"] or 0) * y
 
 
 def inputs(form):
@@ -148,7 +149,7 @@ def test_the_plot_shows_the_history():
         ({"tol": 0}, X, "tol"),
         ({"max_iter": 0.5}, X, "max_iter"),
         ({"features": ["smooth"]}, X, "features must be"),
-        ({"features": [lambda x, y: x["smooth"]]}, X, "f0 gave nan for row"),
+        ({"features": [lambda x, y: x["smooth"]]}, X, "f0 gave None for row"),
         ({"features": [lambda x, y: "1"]}, X, "f0 gave '1'"),
         ({"categorical_features": [0]}, COUNTS, "sparse"),
         ({"categorical_features": ["nothing"]}, DICTS, "'nothing'"),
@@ -217,3 +218,23 @@ def test_a_file_of_version_1_keeps_its_meaning(tmp_path):
         "history": {"log_likelihood": [-1], "objective": [-1], "gap": [0]}}""")
     logs = secateur.load(tmp_path / "m.json").predict_log_proba(pd.DataFrame({"c": ["p", "q"], "n": [11, None]}))
     assert_allclose(logs[:, 1] - logs[:, 0], [1 + 2 + 4, 1 + 8])
+
+
+def test_a_flag_that_always_means_one_class_is_found_in_a_large_table():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(12_000, 10)), rng.integers(2, size=12_000)
+    X[:, 0] = y * (rng.random(12_000) < 0.1)
+    with pytest.warns(ConvergenceWarning):
+        assert not MaxEntClassifier(l2=0).fit(X, y).converged_
+
+
+def test_a_model_of_dicts_refuses_a_table_that_lacks_one_of_its_numbers():
+    model = MaxEntClassifier().fit([{"a": 49.0}, {"a": 51.0}], [0, 1])
+    with pytest.raises(ValueError, match="lacks 'a'"):
+        model.predict(pd.DataFrame({"A": [49.0]}))
+
+
+def test_feature_functions_see_a_blank_as_none():
+    X = pd.DataFrame({"a": [np.nan, np.nan, 1.0, 2.0]})
+    model = MaxEntClassifier(features=[lambda x, y: x["a"] is None and y == 1]).fit(X, [1, 1, 0, 1])
+    assert model.constraints_["empirical"] == pytest.approx([0.5])

@@ -47,3 +47,8 @@ def test_an_implied_zero_is_exact():
 def test_what_cannot_be_met_is_refused(outcomes, constraints, words):
     with pytest.raises(ValueError, match=words):
         max_entropy_distribution(outcomes, constraints)
+
+
+def test_a_narrow_distribution_among_many_outcomes():
+    found = max_entropy_distribution(range(501), [(lambda x: x, 2), (lambda x: x * x, 5)])
+    assert sum(x * x * p for x, p in found.items()) == pytest.approx(5, abs=1e-4)

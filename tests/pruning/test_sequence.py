@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier
 
-from secateur import CARTClassifier, CARTRegressor
+from secateur import CARTClassifier, CARTRegressor, load_example
 from secateur.pruning import CostComplexity
 from tests import twins
 from tests.tables import mixed_table, random_weights
@@ -66,3 +66,11 @@ def test_pruning_leaves_the_original_and_can_grow_back_and_be_refitted():
 def test_prune_takes_one_sound_argument(arguments):
     with pytest.raises(ValueError, match=r"cp|n_leaves"):
         CARTClassifier().fit(*mixed_table(0)).prune(**arguments)
+
+
+@pytest.mark.parametrize("n_leaves", [1, 2])
+def test_a_pruned_tree_keeps_its_size_when_refitted_on_most_of_its_rows(n_leaves):
+    penguins = load_example("penguins")
+    X, y = penguins.drop("species"), penguins["species"]
+    pruned = CARTClassifier().fit(X, y).prune(n_leaves=n_leaves)
+    assert {pruned.fit(X, y, np.arange(344) % 10 != fold).get_n_leaves() for fold in range(10)} == {n_leaves}

@@ -34,7 +34,9 @@ def test_cross_validation_equals_refitting_each_fold(n_classes, risk, missing, c
     alphas = model.cp_table_["alpha"]
     e = np.empty((len(alphas), 150))
     for train, test in folds.split(X):
-        fold = clone(model).set_params(pruning__alpha=0, cp=0).fit(X.iloc[train], y[train], sample_weight=w[train])
+        fold = (
+            clone(model).set_params(pruning__alpha=0, cp=0, cv=10).fit(X.iloc[train], y[train], sample_weight=w[train])
+        )
         for row, alpha in enumerate([1e99, *np.sqrt(alphas[1:] * alphas[:-1])]):
             e[row, test] = errors(fold.prune(alpha=alpha), X.iloc[test], y[test], risk)
     root = errors(model.prune(n_leaves=1), X, y, risk) @ w

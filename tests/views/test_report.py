@@ -126,3 +126,19 @@ def test_a_page_too_large_is_cut_down_and_says_so(report, monkeypatch):
     assert len(page.encode()) <= 150_000
     assert "the slider stops at" in page and "cut back" in page
     assert data["fittedLeaves"] == 400
+
+
+def test_rows_that_pruning_merged_are_not_given_away(tmp_path):
+    X, salaries = pd.DataFrame({"age": np.arange(40)}), np.random.default_rng(0).integers(200_000, 900_000, 40)
+    CARTRegressor().fit(X, salaries).prune(n_leaves=1).report(tmp_path / "page.html", X, salaries)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "withheld" in page
+    assert not [salary for salary in salaries if str(salary) in page]
+
+
+def test_the_training_table_is_recognised_in_any_order_of_columns(tmp_path):
+    X, y = mixed_table(0)
+    model = ID3Classifier().fit(X, y)
+    model.report(tmp_path / "same.html", X, y)
+    model.report(tmp_path / "other.html", X[X.columns[::-1]].assign(id=1), y)
+    assert (tmp_path / "other.html").read_bytes() == (tmp_path / "same.html").read_bytes()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..checks import check_number
 from ..export.python import to_python
-from ..export.rules import rules_of
+from ..export.rules import Rules
 from ..export.wording import label
 from ..files import replacing
 from ..learning.model import TreeModel
@@ -58,9 +58,9 @@ def content(model: TreeModel, form: str, output: Path | None, options: Options) 
     if output and (separator := {".csv": ",", ".tsv": "\t"}.get(output.suffix.lower())):
         from .scoring import _without_formulas
 
-        table = _without_formulas(rules_of(model).to_table().to_polars().fill_nan(None))
+        table = _without_formulas(Rules(model).to_table().to_polars().fill_nan(None))
         return table.write_csv(separator=separator).encode()
-    return f"{rules_of(model)}\n".encode()
+    return f"{Rules(model)}\n".encode()
 
 
 def write(content: bytes, output: Path | None) -> None:

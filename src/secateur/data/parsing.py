@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from .codes import coded
 
+DAY = 86_400_000_000
+"""In microseconds."""
 Level = str | int | float | bool
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?", re.ASCII)
 
@@ -105,13 +107,13 @@ def _parse_array(column: NDArray[Any], name: str, may_mix: bool) -> Parsed:
         codes = [seen.setdefault(cell, len(seen)) for cell in cells]
     except TypeError:  # a cell that cannot be hashed
         seen.clear()
-        codes = [seen.setdefault(None if _is_missing(cell) else plain(cell), len(seen)) for cell in cells]
+        codes = [seen.setdefault(None if is_missing(cell) else plain(cell), len(seen)) for cell in cells]
     return _parse_distinct(list(seen), np.array(codes, np.intp), name, may_mix)
 
 
 def _parse_distinct(distinct: list[Any], codes: NDArray[Any], name: str, may_mix: bool) -> Parsed:
     """Type a column by its distinct Python values. A code of -1 is missing."""
-    cells = distinct if set(map(type, distinct)) == {str} else [None if _is_missing(c) else c for c in distinct]
+    cells = distinct if set(map(type, distinct)) == {str} else [None if is_missing(c) else c for c in distinct]
     present = [cell for cell in cells if cell is not None]
     types = set(map(type, present))
     if all(map(_is_number, types)):
@@ -151,7 +153,7 @@ def _is_number(cell_type: type) -> bool:
     return cell_type is not bool and issubclass(cell_type, Real | Decimal)
 
 
-def _is_missing(cell: Any) -> bool:
+def is_missing(cell: Any) -> bool:
     return cell is None or type(cell).__name__ == "NAType" or (cell != cell) is True or (cell != cell) is np.True_
 
 

@@ -7,7 +7,7 @@ from ..export.explanations import explanations
 from ..export.model_file import save_model
 from ..export.node_table import node_table
 from ..export.python import to_python
-from ..export.rules import Rules, rules_of
+from ..export.rules import Rules
 from ..export.text import to_text
 from ..files import FilePath
 from ..table import Table
@@ -21,7 +21,7 @@ class Exporting(TreeCore):
 
     def rules(self) -> Rules:
         """An if-then rule for each leaf, with merged conditions, support, confidence and class shares."""
-        return rules_of(self._model)
+        return Rules(self._model)
 
     def explain(self, X: Any) -> list[str]:
         """A sentence for each row: its answer, the tests that it met, and what stood in for its missing values."""

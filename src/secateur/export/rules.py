@@ -126,10 +126,6 @@ class Rules(Sequence[Rule]):
         return by_node[:, [rule.node for rule in self]].sorted_indices()
 
 
-def rules_of(model: TreeModel) -> Rules:
-    return Rules(model)
-
-
 def _rule(model: TreeModel, node: int, conditions: tuple[Condition, ...], phrases: tuple[str, ...]) -> Rule:
     answer = model.tree.answers[node].item()
     if model.classes is None:

@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..data.parsing import Kind
+from ..data.parsing import DAY, Kind
 from ..data.schema import Column, Schema
 from ..tree.conditions import Among, Condition, Threshold
-
-_DAY = 86_400_000_000
 
 
 def number(value: float, digits: int = 6) -> str:
@@ -56,11 +54,11 @@ def label(value: Any) -> str:
 def threshold(cut: Threshold, column: Column) -> str:
     """The shortest spelling that keeps every training row on its side."""
     if column.kind is Kind.DATE:
-        whole_days = cut.low % _DAY == cut.high % _DAY == 0
-        for unit, size in [("D", _DAY)] * whole_days + [("s", 10**6), ("ms", 10**3), ("us", 1)]:
+        whole_days = cut.low % DAY == cut.high % DAY == 0
+        for unit, size in [("D", DAY)] * whole_days + [("s", 10**6), ("ms", 10**3), ("us", 1)]:
             if (count := -(-math.ceil(cut.value) // size)) * size <= cut.high:
                 return str(np.datetime64(count, unit)).replace("T", " ")  # type: ignore[call-overload]
-    value = math.nextafter(cut.value, -math.inf) if cut.is_closed else cut.value
+    value = cut.written
     low, high = (math.nextafter(end, -math.inf) if cut.is_closed else end for end in (cut.low, cut.high))
     spellings = (number(value, digits) for digits in range(6, 18))
     return next((text for text in spellings if low < float(text) <= high), repr(value))

@@ -119,7 +119,8 @@ class Fragment(NamedTuple):
         """A copy of the part in use."""
         n_nodes, n_splits, n_sides, n_stacked, _ = self.counts.tolist()
         used = zip(self[:5], (n_nodes, n_nodes, n_splits, n_sides, n_stacked), strict=True)
-        return Fragment(*(array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used), self.counts)  # type: ignore[call-arg]
+        nodes, values, splits, sides, stack = (array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used)
+        return Fragment(nodes, values, splits, sides, stack, self.counts)
 
 
 N_NODES, N_SPLITS, N_SIDES, N_STACKED, DEFERRED = 0, 1, 2, 3, 4

@@ -67,4 +67,4 @@ def _in_own_terms(threshold: Threshold | None, column: Column) -> Level | None:
         return column.levels[int(threshold.low)]
     if column.kind is Kind.DATE:
         return str(np.datetime_as_string(np.datetime64(int(threshold.low), "us"), "auto"))
-    return math.nextafter(threshold.value, -math.inf)
+    return threshold.written

@@ -73,7 +73,7 @@ class TreeModel:
         return answers if self.classes is None else self.classes.take(answers)
 
     def prune(self, *, cp: float | None = None, alpha: float | None = None, n_leaves: int | None = None) -> Self:
-        """The model with another row's tree. Its settings then name that row's alpha."""
+        """The model with another row's tree. Its settings then name an alpha that gives that row."""
         if [cp, alpha, n_leaves].count(None) != 2:
             raise ValueError("Say where to prune with exactly one of cp, alpha and n_leaves.")
         check_number("cp", cp, 0, optional=True)
@@ -83,5 +83,5 @@ class TreeModel:
             row = self.sequence.row_within(n_leaves)
         else:
             row = self.sequence.row_at("alpha" if cp is None else "cp", cp or alpha or 0)
-        pruner = CostComplexity(risk=self.sequence.risk, alpha=float(self.sequence.table["alpha"][row]))
+        pruner = CostComplexity(risk=self.sequence.risk, alpha=self.sequence.typical_alpha(row))
         return replace(self, settings=replace(self.settings, pruning=pruner), tree=self.sequence.tree(row))

@@ -88,7 +88,7 @@ def _solve(excess: Floats) -> Floats:
             break
         centred = excess - gaps[:, None]
         change = -np.linalg.lstsq(centred * probabilities @ centred.T, gaps)[0] @ excess
-        change /= max(1, np.abs(change).max() / 100)
+        change /= max(1, change.max() / 100)  # only a rising score can overflow
         while logsumexp(scores + change) > dual + 1e-4 * (change @ probabilities) + 1e-14:
             change /= 2
         if np.abs(change).max() < 1e-13:

@@ -74,6 +74,15 @@ class Sequence:
         """The first row whose "cp" or "alpha" is at most this, or else the last."""
         return int(np.count_nonzero(self.table[column][:-1] > value * (1 + ALPHA_TIE / 2)))
 
+    def typical_alpha(self, row: int) -> float:
+        """Well inside a row's range, so that a fit to somewhat other rows gives a tree of about that size."""
+        alphas = self.table["alpha"]
+        if row == 0:  # no subtree can save more than the root's whole risk
+            return max(
+                float(node_risks(self.grown, self.risk)[0] / self.grown.nodes["weight"][0]) * 2, float(alphas[0])
+            )
+        return float(np.sqrt(alphas[row - 1]) * np.sqrt(alphas[row]))
+
     def row_within(self, n_leaves: int) -> int:
         return int(np.count_nonzero(self.table["n_leaves"] <= n_leaves)) - 1
 

@@ -1,5 +1,6 @@
 """What a branch asks of a row, as data. Every view and export spells these, and none reads a split itself."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,11 @@ class Threshold(NamedTuple):
     """The training values on either side, between which a shorter number would do as well."""
     is_closed: bool
     """It is to be read as `x <= t`, where t is the float just below `value`."""
+
+    @property
+    def written(self) -> float:
+        """The t of `x < t`, or of `x <= t` if it is closed."""
+        return math.nextafter(self.value, -math.inf) if self.is_closed else self.value
 
 
 class Interval(NamedTuple):

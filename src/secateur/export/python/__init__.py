@@ -3,7 +3,6 @@
 Nested `if`s would fail at Python's 100 levels of indentation, and could not share a row among branches.
 """
 
-import math
 from importlib.resources import files
 from typing import Any
 
@@ -74,7 +73,7 @@ def _test(model: TreeModel, node: int, split: Record) -> tuple[str, str, Any, An
         if isinstance(asked, Among):
             routes |= dict.fromkeys(asked.levels, child)
         elif cut := asked.upper:
-            sign, value = ("<=", math.nextafter(cut.value, -math.inf)) if cut.is_closed else ("<", cut.value)
+            sign, value = "<=" if cut.is_closed else "<", cut.written
             return name, sign, value, (child, children[1 - branch])
     return name, "each" if split["kind"] == EACH_LEVEL else "among", None, routes
 

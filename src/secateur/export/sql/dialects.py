@@ -53,6 +53,10 @@ class Dialect(ABC):
     def microseconds(self, column: str) -> str:
         """Since 1970, whatever the session's time zone. A time with no zone is taken as UTC."""
 
+    def seconds(self, column: str) -> str:
+        """Of a duration or a time of day."""
+        return self.as_double(f"EXTRACT(EPOCH FROM {column})")
+
     def text(self, column: str) -> str:
         """To be compared letter for letter, whatever the column's collation."""
         return f"CAST({column} AS TEXT) COLLATE {self.binary_collation}"
@@ -136,6 +140,9 @@ class SQLite(Dialect):
         """Dates are ISO text. SQLite rounds them to milliseconds, so the fraction of a second is read apart."""
         whole = f"SUBSTR({column}, 1, 19) || LTRIM(SUBSTR({column}, 20), '.0123456789')"
         return f"(STRFTIME('%s', {whole}) * 1e6 + ROUND(('0' || SUBSTR({column}, 20)) * 1e6))"
+
+    def seconds(self, column: str) -> str:
+        raise ValueError(f"SQLite has no type for durations or times of day. Make {column} a number, and fit again.")
 
     def misfit(self, column: str, is_date: bool) -> str | None:
         if is_date:  # a bare number would be taken for a Julian day

@@ -14,7 +14,7 @@ from ...learning.model import TreeModel
 from ...tree.conditions import Among, Condition
 from .dialects import Dialect
 
-_TYPED_TEXT = [r"[-+]?[0-9]+(\.[0-9]*)?", r"(?i)true|false|yes|no|t|f", r"\d{4}-\d\d-\d\d([ T][\d:.]+)?"]
+_TYPED_TEXT = [r"[-+]?[0-9]+(\.[0-9]*)?", r"(?i)true|false", r"\d{4}-\d\d-\d\d([ T][\d:.]+)?"]
 """Categories that a database may well hold as numbers, booleans or dates."""
 
 
@@ -30,7 +30,8 @@ class Field:
         every = [spelling for each in spellings for spelling in each]
         self.misfit = None
         if all(type(level) in (int, float) and float(level) == level for level in every):  # or it has no levels
-            self.sql = dialect.microseconds(name) if is_date else dialect.number(name)
+            read = dialect.microseconds if is_date else dialect.seconds if column.unit == "s" else dialect.number
+            self.sql = read(name)
             self.misfit = dialect.misfit(name, is_date)
             self._literals = [[dialect.double(float(level))] for level in column.levels]
             return
@@ -45,7 +46,7 @@ class Field:
             return self._among(self._levels(condition), "=", "IN")
         cut = condition.upper or condition.lower
         assert cut
-        value = math.nextafter(cut.value, -math.inf) if cut.is_closed else cut.value
+        value = cut.written
         below, above = ("<=", ">") if cut.is_closed else ("<", ">=")
         note = f" /* {np.datetime64(int(value), 'us').item()} */" if self.kind is Kind.DATE else ""
         return f"{self.sql} {below if condition.upper else above} {self.dialect.double(value)}{note}"
@@ -88,4 +89,6 @@ def fields_of(model: TreeModel, dialect: Dialect) -> dict[int, Field]:
 
 def _texts(level: Level) -> list[str]:
     """A level as the databases turn it into text."""
+    if isinstance(level, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", level):
+        return [level, f"{level} 00:00:00"]
     return [str(level), str(level).lower(), str(int(level)), str(float(level))] if type(level) is bool else [str(level)]

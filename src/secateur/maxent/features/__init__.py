@@ -1,1 +1,1 @@
-"""The ways in which rows become features. Each has `names`, `centres`, and a `design` for any rows."""
+"""The ways in which rows become features. Each has `terms`, `centres`, and a `design` for any rows."""

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, Indices
-from ...data.parsing import Level, plain
+from ...data.parsing import Level, is_missing, plain
 from ..design import Design, after_bias, as_cells
-from .rows import as_dicts, first_extreme, too_large
+from .rows import as_dicts, first_extreme, is_dicts, too_large
 from .terms import BIAS, Term, mean_of_known
 
 
@@ -50,7 +50,7 @@ def _read(dicts: Iterable[Mapping[Any, Any]], categorical: Container[str]) -> _E
 def _entry(key: str, value: Any, is_categorical: bool) -> tuple[str | tuple[str, Level], float]:
     if isinstance(value, str | bool | np.bool_):
         return (key, plain(value)), 1.0
-    if value is None or type(value).__name__ == "NAType" or (isinstance(value, Real | Decimal) and value != value):
+    if is_missing(value):
         return key, np.nan
     if not isinstance(value, Real | Decimal):
         raise ValueError(
@@ -121,6 +121,11 @@ class DictFeatures:
 
     def design(self, X: Any, n_classes: int) -> Design:
         entries = _read(as_dicts(X), self._categorical)
+        absent = set(self.numbers[: self.n_centred]) - {key if isinstance(key, str) else key[0] for key in entries.keys}
+        if absent and entries.n_rows and not is_dicts(X):
+            raise ValueError(
+                f"The table lacks {min(absent)!r}, which the model was trained on. Add it, blank if unknown."
+            )
         for key in entries.keys:
             if isinstance(key, tuple) and key[0] in self._places and key not in self._places:
                 raise ValueError(f"{key[0]!r} held numbers in training, but here it holds {key[1]!r}.")

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, Indices
+from ...data.parsing import is_missing
 from ...data.source import Source, as_array, is_frame
 from ..design import LARGEST
 
@@ -33,13 +34,17 @@ def take_rows(X: Any, rows: Indices) -> Any:
 
 
 def as_dicts(X: Any) -> Iterable[Mapping[Any, Any]]:
-    """Columns that have no names are called x0, x1 and so on."""
+    """Columns that have no names are called x0, x1 and so on. A table's blank is None, whatever its library."""
     if is_dicts(X):
         return X  # type: ignore[no-any-return]
     if is_frame(X):
-        return nw.from_native(X).iter_rows(named=True)  # type: ignore[no-any-return]
+        return map(_with_none, nw.from_native(X).iter_rows(named=True))
     rows = (row.toarray()[0] for row in sparse.csr_matrix(X)) if sparse.issparse(X) else as_array(X)
-    return ({f"x{i}": cell for i, cell in enumerate(row.tolist())} for row in rows)
+    return (_with_none({f"x{i}": cell for i, cell in enumerate(row.tolist())}) for row in rows)
+
+
+def _with_none(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: None if is_missing(cell) else cell for name, cell in row.items()}
 
 
 def first_extreme(values: Floats) -> int | None:

@@ -8,14 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats
-from ...data.parsing import Kind
+from ...data.parsing import DAY, Kind
 from ...data.schema import Schema, learn_schema
 from ...data.source import Source
 from ..design import Design, after_bias
 from .rows import first_extreme, is_dicts, too_large
 from .terms import BIAS, Term, mean_of_known
-
-_DAY = 86_400e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +72,7 @@ class TableFeatures:
         is_date = [self.schema.columns[i].kind is Kind.DATE for i in self.numeric]
         if (place := first_extreme(numbers)) is not None:
             raise too_large(self.schema.names[self.numeric[place % len(self.numeric)]], numbers.flat[place])
-        return numbers / np.where(is_date, _DAY, 1) if any(is_date) else numbers
+        return numbers / np.where(is_date, DAY, 1) if any(is_date) else numbers
 
     def _design(self, matrix: Floats, numbers: Floats, n_classes: int, may_have_holes: bool) -> Design:
         dense = after_bias(numbers, self.centres)

@@ -12,7 +12,7 @@ from matplotlib.colors import ListedColormap, Normalize, to_rgb
 from matplotlib.lines import Line2D
 
 from ...arrays import Floats, Indices
-from ...data.parsing import Kind
+from ...data.parsing import DAY, Kind
 from ...data.schema import Column
 from ...data.source import Source
 from ...data.target import as_numbers, class_positions, parse_target
@@ -27,7 +27,6 @@ from .axes import axes_or_new, fit_fonts, plain
 
 _MOST_CELLS, _MOST_POINTS, _MOST_LEVELS = 200, 2_000, 50
 _MARKERS = "os^DvPX<>ph*."
-_DAY = 86_400_000_000
 
 
 class Scale(NamedTuple):
@@ -43,7 +42,7 @@ class Scale(NamedTuple):
             raise ValueError(f"{column.name!r} has too many categories for an axis; the limit is {_MOST_LEVELS}.")
         if column.levels:
             return cls(column, np.arange(-0.5, len(column.levels), dtype=np.float64))
-        margin = 0.04 * (np.ptp(values) or (_DAY if column.kind is Kind.DATE else abs(values[0]) or 1))
+        margin = 0.04 * (np.ptp(values) or (DAY if column.kind is Kind.DATE else abs(values[0]) or 1))
         low, high = values.min() - margin, values.max() + margin
         tests = model.tree.splits[model.tree.nodes["first_split"][~model.tree.is_leaf]]
         cuts = tests["threshold"][tests["column"] == position]
@@ -55,7 +54,7 @@ class Scale(NamedTuple):
         return (self.edges[1:] + self.edges[:-1]) / 2
 
     def placed(self, codes: Floats) -> Floats:
-        return codes / _DAY + dates.date2num(np.datetime64(0, "D")) if self.column.kind is Kind.DATE else codes  # type: ignore[no-untyped-call]
+        return codes / DAY + dates.date2num(np.datetime64(0, "D")) if self.column.kind is Kind.DATE else codes  # type: ignore[no-untyped-call]
 
     def scattered(self, codes: Floats, random: np.random.Generator) -> Floats:
         """Rows of one category are spread out, so that they do not hide one another."""

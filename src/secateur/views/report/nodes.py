@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Flags
 from ...export.text import answer, size, summary
 from ...export.wording import percent, phrase
 from ...learning.model import TreeModel
@@ -14,6 +15,7 @@ from ..colours import Palette, shades
 
 _LEVELS_ON_A_BRANCH, _LEVELS_IN_A_RULE, _LONGEST_TEXT = 4, 12, 300
 N_SHADES = 9
+FEWEST_TO_ANSWER = 5
 
 
 def colours_of(model: TreeModel) -> list[str]:
@@ -26,7 +28,7 @@ def range_of(model: TreeModel) -> tuple[float, float]:
     return (float(means.min()), float(means.max())) if len(means) > 1 else (float(means[0]), float(means[0]))
 
 
-def node_fields(model: TreeModel, means: tuple[float, float]) -> dict[str, list[Any]]:
+def node_fields(model: TreeModel, means: tuple[float, float], is_in_model: Flags) -> dict[str, list[Any]]:
     tree, schema, nodes = model.tree, model.schema, range(len(model.tree.nodes))
     branches, merged = [""] * len(nodes), [""] * len(nodes)
     for node, conditions in paths(tree):
@@ -46,7 +48,7 @@ def node_fields(model: TreeModel, means: tuple[float, float]) -> dict[str, list[
         bars = [
             np.ceil(100 * palette.totals(row) / (row.sum() or 1)).astype(int).tolist() for row in model.class_counts
         ]
-    return {
+    fields: dict[str, list[Any]] = {
         "parent": tree.parents.tolist(),
         "column": columns.tolist(),
         "branch": branches,
@@ -62,6 +64,18 @@ def node_fields(model: TreeModel, means: tuple[float, float]) -> dict[str, list[
         "certainty": [certainty(model, node) for node in nodes],
         "surrogates": [list(_surrogates(model, node)) for node in nodes],
     }
+    for node in np.flatnonzero(~is_in_model & (tree.nodes["n_rows"] < FEWEST_TO_ANSWER) & (weights > 0)).tolist():
+        _withhold(fields, node)
+    return fields
+
+
+def _withhold(fields: dict[str, list[Any]], node: int) -> None:
+    """A tiny node that pruning removed would give away what its rows hold. It is drawn in its parent's colour."""
+    hidden = {"answer": "withheld", "shortAnswer": "withheld", "certainty": "", "summary": fields["size"][node]}
+    hidden |= {name: fields[name][fields["parent"][node]] for name in ("colour", "bar") if fields[name]}
+    for name, value in hidden.items():
+        if fields[name]:
+            fields[name][node] = value
 
 
 def _surrogates(model: TreeModel, node: int) -> Iterator[tuple[str, str]]:

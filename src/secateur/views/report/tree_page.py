@@ -4,9 +4,10 @@ import shlex
 from dataclasses import replace
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 
-from ...data.source import Source
+from ...data.source import Source, is_frame
 from ...data.target import parse_weights
 from ...export.text import heaviest_nodes
 from ...export.wording import counted, label, price
@@ -44,6 +45,10 @@ def write_report(
     """Write the page. The table, its weights and any validation rows are those that the model was fitted on."""
     shown, origin = renamed(model, names), origin or Origin()
     matrix = model.schema.encode(Source(X))
+    if not len(matrix):
+        raise ValueError("The report needs the rows that the tree was fitted on, and this table has none.")
+    if model.schema.is_named and is_frame(X) and set(model.schema.names) <= set((frame := nw.from_native(X)).columns):
+        X = frame[:, model.schema.names].to_native()  # other columns, or another order, would make another fit
     weights = parse_weights(sample_weight, len(matrix))
     if model.has_row_weights and sample_weight is None and len(matrix) == model.tree.nodes["n_rows"][0]:
         raise ValueError("This tree was fitted with sample_weight, so its report needs the same weights.")
@@ -109,7 +114,7 @@ def _script_data(model: TreeModel, job: Job | None, origin: Origin, most_nodes: 
         is_in_model = np.append(True, first_rows[tree.parents[1:]] <= (own_row or 0))
         each = replace(model, tree=tree)
         details = node_details(each, job, columns, is_in_model) if job else {}
-        described.append(node_fields(each, means) | {"firstRow": first_rows.tolist(), "details": details})
+        described.append(node_fields(each, means, is_in_model) | {"firstRow": first_rows.tolist(), "details": details})
     used = {*columns, *(column for tree, _ in trees for column in tree.columns_used)}
     return {
         "target": label(model.target_name),
