@@ -1,4 +1,4 @@
-"""C4.5 beside Weka's J48, ID3 beside scikit-learn, and how shared rows scale. All on one thread."""
+"""C4.5 beside Weka's J48, and ID3 beside scikit-learn, on one thread."""
 
 import os
 import subprocess

@@ -238,3 +238,8 @@ def test_feature_functions_see_a_blank_as_none():
     X = pd.DataFrame({"a": [np.nan, np.nan, 1.0, 2.0]})
     model = MaxEntClassifier(features=[lambda x, y: x["a"] is None and y == 1]).fit(X, [1, 1, 0, 1])
     assert model.constraints_["empirical"] == pytest.approx([0.5])
+
+
+def test_a_feature_that_ignores_the_class_is_pointed_out():
+    with pytest.warns(UserWarning, match="blind never differs"):
+        MaxEntClassifier(features={"blind": lambda x, y: x["a"] > 1}).fit([{"a": 1}, {"a": 2}], [0, 1])

@@ -133,3 +133,10 @@ def test_a_notebook_shows_the_picture_once_fitted(penguins):
     assert penguins[0]._repr_mimebundle_()["image/svg+xml"] == penguins[0].to_svg()
     assert not hasattr(penguins[0], "_repr_html_")
     assert "CARTClassifier" in CARTClassifier()._repr_mimebundle_()["text/html"]
+
+
+def test_risk_groups_show_the_risk_of_the_rare_class():
+    X, y = pd.DataFrame({"exposed": [0] * 200 + [1] * 100}), ["well"] * 198 + ["ill"] * 32 + ["well"] * 70
+    svg = CARTClassifier().fit(X, y).to_svg()
+    assert "risk 30.0%" in svg
+    assert "the risk that y = ill" in svg

@@ -142,3 +142,9 @@ def test_the_training_table_is_recognised_in_any_order_of_columns(tmp_path):
     model.report(tmp_path / "same.html", X, y)
     model.report(tmp_path / "other.html", X[X.columns[::-1]].assign(id=1), y)
     assert (tmp_path / "other.html").read_bytes() == (tmp_path / "same.html").read_bytes()
+
+
+def test_labels_that_the_model_lacks_are_refused(report):
+    X, y = mixed_table(0)
+    with pytest.raises(ValueError, match="not among the model's classes"):
+        report(CARTClassifier().fit(X, y), X, y + 10)

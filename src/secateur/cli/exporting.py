@@ -11,6 +11,7 @@ from ..export.wording import label
 from ..files import replacing
 from ..learning.model import TreeModel
 from .paths import is_table
+from .screen import some
 from .terminal import notice
 
 _PICTURES = ("dot", "svg", "png", "pdf")
@@ -51,10 +52,10 @@ def content(model: TreeModel, form: str, output: Path | None, options: Options) 
         from ..views.picture import render
 
         return render(model, form, max_depth=options.max_depth, names=_display_names(model, options.names or []))
-    if form == "python":
-        return to_python(model).encode()
-    if form == "sql":
-        return f"{_sql(model, options)}\n".encode()
+    if form in ("python", "sql"):
+        code, null = (to_python(model), "None") if form == "python" else (f"{_sql(model, options)}\n", "NULL")
+        notice(f"A missing value must reach this code as {null}, and not as empty text, NA or a code such as -999.")
+        return code.encode()
     if output and (separator := {".csv": ",", ".tsv": "\t"}.get(output.suffix.lower())):
         from .scoring import _without_formulas
 
@@ -79,6 +80,8 @@ def _sql(model: TreeModel, options: Options) -> str:
     sql = to_sql(model, options.dialect or "sqlite", answer, options.of_class)
     if options.dialect is None:
         notice("This SQL is for SQLite. For another database, add --dialect duckdb or --dialect postgres.")
+    if answer == "prediction" and model.tree.n_leaves > 1 and len(set(model.tree.answers[model.tree.is_leaf])) == 1:
+        notice("Every leaf of this tree gives the same answer. For its risk groups, add --answer probability.")
     if answer == "probability" and options.of_class is None and model.classes is not None:
         chosen = label(model.classes[class_position(model, None)])
         notice(f"This is the probability that {label(model.target_name)} = {chosen}. --of-class chooses another.")
@@ -93,7 +96,8 @@ def _display_names(model: TreeModel, pairs: list[str]) -> dict[str, str]:
         name = max((name for name in known if pair.startswith(f"{name}=")), key=len, default=None)
         if name is None:
             raise ValueError(
-                f"--names {pair!r} must be a column, the target or a class, then =, then the text to show."
+                f"--names {pair!r} must be a column, the target or a class, then =, then the text to show. "
+                f"This model has {some(known, len(known), 20)}."
             )
         names[name] = pair[len(name) + 1 :]
     return names

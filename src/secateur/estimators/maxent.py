@@ -18,6 +18,7 @@ from ..data.source import Source
 from ..export.maxent_tables import constraint_table, explanation, history_table, strongest_features
 from ..export.model_file import save_model
 from ..files import FilePath
+from ..maxent.features.functions import FunctionFeatures
 from ..maxent.features.matrices import MatrixFeatures
 from ..maxent.features.rows import is_dicts
 from ..maxent.features.tables import TableFeatures
@@ -96,6 +97,12 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.n_features_in_ = X.shape[1]
             if not sparse.issparse(X) and (source := Source(X)).is_named:
                 self.feature_names_in_ = np.array(source.names, object)
+        if isinstance(self.model_.features, FunctionFeatures) and len(self.classes_) > 1:
+            for term in np.flatnonzero(self.model_.spreads == 0):
+                name = self.model_.features.terms[term].name
+                warnings.warn(
+                    f"The feature {name} never differs between a row's classes, so it does nothing.", stacklevel=2
+                )
         if self.model_.warning:
             warnings.warn(self.model_.warning, ConvergenceWarning, stacklevel=2)
         return self
@@ -116,8 +123,8 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Why each row gets its answer: a line for each feature that fires, the strongest first.
 
         "log_odds" is what the feature adds to the log-odds of "answer" against the runner-up, "over". A row's lines
-        sum to those log-odds. "share" is the same as a signed share of all the row's pulls. In a table, a number
-        counts from its training mean.
+        sum to those log-odds. "share" is the same as a signed share of all the row's pulls. A number that
+        every training row had, as in a table, counts from its training mean.
         """
         return explanation(self._model, self._rows(X))
 
@@ -220,6 +227,8 @@ def _checked(X: Any, min_rows: int) -> Any:
         return list(X)
     if isinstance(X, dict) and not sparse.issparse(X):
         raise TypeError("X is one dict. Put a row in a list, or make a table of columns with pandas or Polars.")
+    if isinstance(X, list) and all(isinstance(row, str) for row in X):
+        raise ValueError("X is a list of texts. Count their words first, with collections.Counter or CountVectorizer.")
     if sparse.issparse(X):
         return check_array(X, accept_sparse="csr", ensure_all_finite=False, ensure_min_samples=min_rows, input_name="X")
     return checked_table(X, min_rows)

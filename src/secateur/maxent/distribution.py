@@ -46,7 +46,10 @@ def max_entropy_distribution(
 def _excess(position: int, constraint: Any, outcomes: list[Any]) -> Floats:
     """f less its expectation, for each outcome, as a share of f's range."""
     if not (isinstance(constraint, tuple | list) and len(constraint) == 2 and callable(constraint[0])):
-        raise ValueError(f"constraints[{position}] must be a pair: a function of the outcome, and its expected value.")
+        raise ValueError(
+            f"constraints[{position}] must be a pair: a function of the outcome, and its expected value. "
+            "Put even a single pair in a list."
+        )
     given = [*map(constraint[0], outcomes), constraint[1]]
     try:
         numbers = np.array([float(value) for value in given])

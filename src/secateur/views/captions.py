@@ -68,6 +68,17 @@ def _rows_per_weight(model: TreeModel) -> float:
     return rows_behind(total, int(root["n_rows"])) / total
 
 
+def _risk_class(model: TreeModel) -> int | None:
+    """In a tree of risk groups every leaf may give the same answer, and readers want the rarer class's share."""
+    is_risk_groups = model.sequence.risk == "impurity" and model.tree.outcome.n_classes == 2
+    return int(model.class_counts[0].argmin()) if is_risk_groups else None
+
+
+def _followed_class(model: TreeModel, node: int) -> int:
+    rare = _risk_class(model)
+    return int(model.tree.answers[node]) if rare is None else rare
+
+
 def interval(model: TreeModel, node: int) -> tuple[float, float] | None:
     """At 95%: Wilson's for the share of a node's answer, or Student's for its mean. None with too few rows."""
     record, answer = model.tree.nodes[node], model.tree.answers[node]
@@ -80,7 +91,11 @@ def interval(model: TreeModel, node: int) -> tuple[float, float] | None:
     counts = model.class_counts[node]
     if not counts.any():
         return None
-    n, share, z = counts.sum() * _rows_per_weight(model), counts[answer] / counts.sum(), ndtri(_UPPER_TAIL)
+    n, share, z = (
+        counts.sum() * _rows_per_weight(model),
+        counts[_followed_class(model, node)] / counts.sum(),
+        ndtri(_UPPER_TAIL),
+    )
     centre, half = share + z * z / (2 * n), z * math.sqrt(share * (1 - share) / n + (z / (2 * n)) ** 2)
     return max(float((centre - half) / (1 + z * z / n)), 0), min(float((centre + half) / (1 + z * z / n)), 1)
 
@@ -93,10 +108,12 @@ def certainty(model: TreeModel, node: int) -> str:
     if model.classes is None:
         return f"({quantity(model, ends[0], math.floor)} to {quantity(model, ends[1], math.ceil)})"
     counts = model.class_counts[node]
-    share = float(counts[model.tree.answers[node]] / counts.sum())
+    share = float(counts[_followed_class(model, node)] / counts.sum())
     scale = 100 if ends[1] - ends[0] > 0.03 else 1000
     low, high = math.floor(ends[0] * scale + 1e-9), math.ceil(ends[1] * scale - 1e-9)
-    return f"{percent(share)} ({low * 100 / scale:g}–{high * 100 / scale:g}%)"
+    return (
+        f"{'risk ' * (_risk_class(model) is not None)}{percent(share)} ({low * 100 / scale:g}–{high * 100 / scale:g}%)"
+    )
 
 
 def quantity(model: TreeModel, value: float, rounding: Callable[[float], int] = round) -> str:
@@ -117,6 +134,8 @@ def short_answer(model: TreeModel, node: int) -> str:
 def certainty_note(model: TreeModel) -> list[str]:
     """What a node's figures mean."""
     what = "the mean" if model.classes is None else "the share of the answer"
+    if model.classes is not None and (rare := _risk_class(model)) is not None:
+        what = f"the risk that {label(model.target_name)} = {label(model.classes[rare])}"
     notes = [f"Each leaf gives {what} and its 95% confidence interval, on the training rows."]
     if model.is_reweighted:
         notes.append("Counts and shares are the table's own; answers follow the class weights or priors.")

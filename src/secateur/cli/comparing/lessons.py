@@ -106,7 +106,7 @@ def _lowest(best: Result, contest: Contest, dataset: Dataset) -> str:
 
 def _why_not(contest: Contest, dataset: Dataset) -> str:
     if dataset.task != "regression" and contest.baseline.error < _RARE:
-        return "Counting mistakes says little about a rare outcome: secateur fit --risk impurity looks for risk groups."
+        return "Counting mistakes says little about a rare outcome: secateur fit also looks for risk groups."
     if n_rows(dataset) < _FEW_ROWS:
         return f"With only {counted(n_rows(dataset), 'row')}, even a large difference can be chance."
     return f"These columns may tell little about {label(dataset.y.name)}."

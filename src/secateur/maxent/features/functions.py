@@ -43,7 +43,11 @@ class FunctionFeatures:
         for row, x in enumerate(as_dicts(X)):
             for y in self.labels:
                 for column, function in enumerate(self.functions):
-                    value = function(x, y)
+                    try:
+                        value = function(x, y)
+                    except Exception as error:
+                        error.add_note(f"In the feature {self.terms[column].name}, on row {row}. A blank is None.")
+                        raise
                     if value is not False and (value := self._checked(value, column, row)):
                         columns.append(column)
                         values.append(value)

@@ -72,6 +72,8 @@ def results(
         return common | _residuals(as_numbers(truth)[scored.rows], scored.answers, counts)
     answers = class_positions(parse_target(scored.answers, len(scored.answers)), classes).astype(np.intp)
     actual = class_positions(truth, classes)[scored.rows].astype(np.intp)
+    if np.mean(actual == len(classes)) > 0.5:
+        raise ValueError(f"Most of y is not among the model's classes, {classes.tolist()[:10]}. Check its spelling.")
     once = weights[np.unique(scored.rows)]
     n = rows_behind(float(once.sum()), len(once))
     return common | _confusion(actual, answers, counts, [*map(label, shown_classes), "(not in training)"], n)

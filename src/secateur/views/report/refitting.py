@@ -23,7 +23,8 @@ def training_job(model: TreeModel, X: Any, y: Any, weights: Floats, X_val: Any, 
         return None
     data, tree = job.data, model.sequence.grown
     is_alike = [column[:3] for column in data.schema.columns] == [column[:3] for column in model.schema.columns]
-    if not is_alike or data.outcome.n_classes != tree.outcome.n_classes or len(data.target) != tree.nodes["n_rows"][0]:
+    is_alike &= np.array_equal(np.asarray(data.classes), np.asarray(model.classes))
+    if not is_alike or len(data.target) != tree.nodes["n_rows"][0]:
         return None
     sums = np.zeros(tree.values.shape)
     for rows, nodes, shares in arrivals(tree, data.cells, np.arange(len(data.target))):
