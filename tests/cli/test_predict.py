@@ -1,4 +1,5 @@
 import io
+import json
 from pathlib import Path
 
 import polars as pl
@@ -55,3 +56,78 @@ def test_explanations_are_the_librarys(cli):
     cli("fit penguins.csv --target species --output model.json")
     printed = pl.read_csv(io.StringIO(cli("predict model.json penguins.csv --explain").out))
     assert printed["explanation"].to_list() == list(secateur.load("model.json").explain(load_example("penguins")))
+
+
+def answers(cli, training, scoring, *options):
+    Path("old.csv").write_text(training)
+    Path("new.csv").write_text(scoring)
+    assert cli("fit old.csv --target y --output model.json", *options).status == 0
+    status, out, err = cli("predict model.json new.csv")
+    return err if status else out.split()[1:]
+
+
+def test_the_model_keeps_the_options_that_read_its_file(cli):
+    assert answers(cli, "x,y\n" + "1,lo\n9,hi\n9,hi\n-999,hi\n" * 10, "x\n-999\n1\n", "--na=-999") == ["hi", "lo"]
+    assert answers(cli, "c,y\n" + "NA,a\nUS,b\nUS,b\n" * 10, "c\nNA\n", "--na", "") == ["a"]
+    days = "d,y\n" + "01/02/2024,a\n01/09/2024,b\n" * 10
+    assert answers(cli, days, "d\n02/10/2024\n", "--date-format", "%d/%m/%Y") == ["b"]
+    assert answers(cli, days, "d\n2024-02-10\n", "--date-format", "%d/%m/%Y") == ["a"]
+
+
+def test_the_decimal_mark_is_settled_by_unused_columns_or_by_training(cli):
+    training = "p,q,y\n" + '"1,000","0,5",lo\n"9,000","0,5",hi\n' * 10
+    assert answers(cli, training, training, "--ignore", "q")[:2] == ["lo", "hi"]
+    assert answers(cli, training, 'p,n\n"2,000",1\n', "--ignore", "q") == ["lo"]
+    assert answers(cli, training, "p,n\n8.5,1\n", "--ignore", "q") == ["hi"]
+    assert "--decimal" in answers(cli, training, 'p,q\n"2,000",0.5\n', "--ignore", "q")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "cell", "is_refused"),
+    [
+        ("5%", "90%", "12", True),
+        ("5", "90", "12%", True),
+        ("$5", "$90", "€12", True),
+        ("5%", "90%", "0.12", False),
+        ("0.05", "0.9", "12%", False),
+        ("$5", "$90", "12", False),
+    ],
+)
+def test_a_column_stays_on_its_scale(cli, low, high, cell, is_refused):
+    result = answers(cli, "p,y\n" + f"{low},lo\n{high},hi\n" * 10, f"p,n\n{cell},1\n")
+    assert "in training, but here" in result if is_refused else result == ["lo"]
+
+
+@pytest.mark.parametrize("notation", [[], {"na": "x"}, {"na": [1]}, {"decimal": ";"}, {"signs": [["a"]]}, {"signs": 1}])
+def test_a_damaged_notation_is_refused(cli, notation):
+    cli("fit penguins.csv --target species --output model.json")
+    Path("model.json").write_text(json.dumps(json.loads(Path("model.json").read_text()) | {"notation": notation}))
+    with pytest.raises(ValueError, match="damaged"):
+        secateur.load("model.json")
+
+
+def test_later_files_fold_spellings_as_training_does(cli):
+    training = "c,y\n" + "U.S.,yes\nUK,no\nFR,other\nFR,other\n" * 10
+    assert answers(cli, training, "c\nu.s\nＵＫ\n") == ["yes", "no"]
+    Path("held.csv").write_text("c,y\nU.S,YES.\nＵＫ,no\nDE,noo\n")
+    _, out, err = cli("fit old.csv --target y --validation held.csv")
+    said = " ".join((out + err).split())
+    assert "1 cell with a category that training never saw, such as 'DE'" in said
+    assert "1 cell with a class that training never saw, such as 'noo'" in said
+    assert "Read 3 rows" in said
+
+
+@pytest.mark.parametrize("options", [("--ignore", "note"), ("--features", "A, b"), ("--categorical", "a, b,note")])
+def test_options_get_past_a_bad_cell(cli, options):
+    training = '"a, b",note,y\n' + "".join(f"{i % 2},{'x' if i == 7 else i},{'pq'[i % 2]}\n" for i in range(40))
+    assert answers(cli, training, training, *options)[:2] == ["p", "q"]
+
+
+def test_a_star_is_a_name_and_no_pattern(cli):
+    name = "*"
+    training = f"{name},a,y\n" + "u,1,p\nv,1,q\n,1,q\n" * 10
+    assert answers(cli, training, training, "--validation", "old.csv")[:2] == ["p", "q"]
+    assert cli("predict model.json new.csv --keep", name).out.split()[:2] == [f"{name},prediction", "u,p"]
+    assert cli("fit old.csv --target y --ignore", name).status == cli("fit old.csv --target", name).status == 0
+    pl.read_csv("old.csv").write_parquet("old.parquet")
+    assert cli("predict model.json old.parquet --na u").status == 0

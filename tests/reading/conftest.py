@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from secateur.reading import ReadOptions, read
+from secateur.reading import Purpose, ReadOptions, read
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def read_text(tmp_path):
     def read_text(content, kinds=None, **options):
         path = tmp_path / "table.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read(path, ReadOptions(**options), kinds=kinds)
+        return read(path, ReadOptions(**options), Purpose(kinds))
 
     return read_text
 

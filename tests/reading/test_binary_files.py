@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from secateur.reading import ReadOptions, read, read_table
+from secateur.reading import Purpose, ReadOptions, read, read_table
 
 ROWS = [["age", "bmi", "visit", "smoker"], [50, 26.125, dt.date(2024, 1, 31), True], [62, None, None, False]]
 TABLE = [(50, 26.125, dt.date(2024, 1, 31), "TRUE"), (62, None, None, "FALSE")]
@@ -70,6 +70,6 @@ def test_parquet_keeps_its_types(tmp_path):
 def test_parquet_with_other_types_asked_for(tmp_path):
     path = tmp_path / "table.parquet"
     pd.DataFrame({"Code": [1.0, None], "age": ["50", "NA"], "day": ["2024-01-31", None]}, index=[7, 3]).to_parquet(path)
-    table = read(path, kinds={"code": "category", "age": "number", "day": "date"}).table
+    table = read(path, purpose=Purpose({"code": "category", "age": "number", "day": "date"})).table
     assert table.to_dicts()[0] == {"code": "1", "age": 50, "day": dt.date(2024, 1, 31)}
     assert read(path, ReadOptions(categorical="code")).table["Code"].to_list() == ["1", None]

@@ -1,15 +1,19 @@
 """From a file and the column options to what `fit` takes."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import polars as pl
 
 from ..arrays import Indices
+from ..data.parsing import Kind
+from ..data.schema import Column, Schema, learn_schema
+from ..data.source import Source
 from ..export.wording import counted
-from ..reading import Kind, read
-from .matching import match_names, read_options, respelled, split_names
+from ..notation import Notation
+from ..reading import Purpose, ReadOptions, match_columns, read
+from .matching import read_as_trained
 from .options import Columns, Reading
 
 _MAX_NUMBERED_CLASSES = 10
@@ -31,8 +35,13 @@ class Dataset:
     """Columns, each with the reason."""
     notes: list[str]
     spellings: dict[str, dict[str, list[str]]]
+    notation: Notation
     X_val: pl.DataFrame | None = None
     y_val: pl.Series | None = None
+
+    def as_read(self, schema: Schema) -> Schema:
+        """`schema`, with what it takes to read a later file as this one was read."""
+        return replace(schema.with_spellings(self.spellings), notation=self.notation)
 
     def take(self, rows: Indices) -> "Dataset":
         weights = None if self.weights is None else self.weights[rows]
@@ -52,24 +61,22 @@ def _is_missing(column: pl.Series) -> pl.Series:
 
 
 def read_dataset(path: str, columns: Columns, reading: Reading, validation: str | None) -> Dataset:
-    result = read(path, read_options(reading))
+    def to_type(names: list[str]) -> list[str]:
+        target, weights, chosen, ignored = _roles(columns, names)
+        return [*target, *weights, *set(chosen or names).difference(ignored)]
+
+    options = ReadOptions(**asdict(reading))
+    result = read(path, options, Purpose(choose=to_type))
     table, notes = result.table, list(result.notes)
-    if columns.target is None:
-        listed = ", ".join(map(repr, table.columns[:30])) + ", ..." * (table.width > 30)
-        raise ValueError(f"Say which column to predict with --target. The columns are {listed}.")
-    target = match_names([columns.target], table.columns)
-    if len(target) != 1:
-        raise ValueError("--target takes one column.")
-    weights = match_names([columns.weights] if columns.weights else [], table.columns)
-    chosen = match_names(columns.features, table.columns)
-    if overlap := set(target + weights) & set(chosen) | set(target) & set(weights):
-        raise ValueError(f"{overlap.pop()!r} can be only one of the target, the weights and a feature.")
+    target, weights, chosen, ignored = _roles(columns, table.columns)
     table = _with_target(table, target[0], notes, "")
-    left_out = _left_out(table.drop(target + weights), chosen, match_names(columns.ignore, table.columns))
-    X = table.drop(*target, *weights, *left_out)
+    # Not by `select` or `drop`, which take names such as * for patterns.
+    features = [column for column in table if column.name not in target + weights]
+    left_out = _left_out(features, chosen, ignored)
+    X = pl.DataFrame([column for column in features if column.name not in left_out])
     if not X.width:
         raise ValueError(f"No column is left to predict {target[0]!r} from. Check --features, --ignore and --sep.")
-    asked_for = chosen + match_names(split_names(reading.categorical), table.columns)
+    asked_for = chosen + match_columns(reading.categorical or (), table.columns)
     task = columns.task or _task_of(table[target[0]])
     dataset = Dataset(
         source="standard input" if path == "-" else path,
@@ -81,12 +88,24 @@ def read_dataset(path: str, columns: Columns, reading: Reading, validation: str 
         left_out=left_out,
         notes=notes,
         spellings=result.spellings,
+        notation=result.notation,
     )
-    return (
-        dataset
-        if validation is None
-        else _with_validation(dataset, table.select(*X.columns, *target), validation, reading)
-    )
+    return dataset if validation is None else _with_validation(dataset, table[target[0]], validation, options)
+
+
+def _roles(columns: Columns, names: list[str]) -> tuple[list[str], list[str], list[str], list[str]]:
+    """The names of the target, the weights, the chosen columns and the ignored ones."""
+    if columns.target is None:
+        listed = ", ".join(map(repr, names[:30])) + ", ..." * (len(names) > 30)
+        raise ValueError(f"Say which column to predict with --target. The columns are {listed}.")
+    target = match_columns([columns.target], names)
+    if len(target) != 1:
+        raise ValueError("--target takes one column.")
+    weights = match_columns([columns.weights or ""], names)
+    chosen = match_columns(columns.features or (), names)
+    if overlap := set(target + weights) & set(chosen) | set(target) & set(weights):
+        raise ValueError(f"{overlap.pop()!r} can be only one of the target, the weights and a feature.")
+    return target, weights, chosen, match_columns(columns.ignore or (), names)
 
 
 def _with_target(table: pl.DataFrame, target: str, notes: list[str], which: str) -> pl.DataFrame:
@@ -99,7 +118,7 @@ def _with_target(table: pl.DataFrame, target: str, notes: list[str], which: str)
     return table.filter(has_target)
 
 
-def _left_out(table: pl.DataFrame, chosen: list[str], ignored: list[str]) -> dict[str, str]:
+def _left_out(table: list[pl.Series], chosen: list[str], ignored: list[str]) -> dict[str, str]:
     reasons = {}
     for column in table:
         if column.name in ignored:
@@ -143,23 +162,27 @@ def _as_weights(weights: pl.Series) -> pl.Series:
     return weights.cast(pl.Float64)
 
 
-def _kind_of(dtype: pl.DataType) -> Kind:
-    return (
-        "number"
-        if dtype.is_numeric() or dtype in (pl.Duration, pl.Time)
-        else "date"
-        if dtype in (pl.Date, pl.Datetime)
-        else "category"
-    )
+def _target_column(y: pl.Series, task: str) -> Column:
+    if y.dtype.is_temporal():
+        return Column(y.name, Kind.DATE if y.dtype in (pl.Date, pl.Datetime) else Kind.NUMBER)
+    if task == "regression":
+        return Column(y.name, Kind.NUMBER)
+    return Column(y.name, Kind.CATEGORY, tuple((y.cast(pl.Float64) if y.dtype.is_decimal() else y).unique()))
 
 
-def _with_validation(dataset: Dataset, training: pl.DataFrame, path: str, reading: Reading) -> Dataset:
-    kinds = {name: _kind_of(dtype) for name, dtype in training.schema.items()}
-    result = read(path, replace(read_options(reading), categorical=None), kinds=kinds)
-    if absent := [name for name in kinds if name not in result.table.columns]:
+def _with_validation(dataset: Dataset, y: pl.Series, path: str, options: ReadOptions) -> Dataset:
+    """`y` is the target as the training file has it."""
+    features = learn_schema(Source(dataset.X), dataset.categorical)[0].columns
+    schema = dataset.as_read(Schema((*features, _target_column(y, dataset.task)), is_named=True))
+    result, table = read_as_trained(path, replace(options, categorical=None), schema, y.name)
+    if absent := [c.name for c in schema.columns if c.kind is not Kind.IDENTIFIER and c.name not in table]:
         raise ValueError(f"The validation file has no column {absent[0]!r}. It needs the training file's columns.")
     notes = dataset.notes + [f"Validation file: {note}" for note in result.notes]
-    table = _with_target(result.table, dataset.y.name, notes, "validation ")
-    categories = [name for name, kind in kinds.items() if kind == "category"]
-    table = table.with_columns(respelled(table[name], training[name].drop_nulls().unique()) for name in categories)
-    return replace(dataset, notes=notes, X_val=table, y_val=_as_target(table[dataset.y.name], dataset.task))
+    table = _with_target(table, y.name, notes, "validation ")
+    notes.append(f"Validation file: Read {counted(len(table), 'row')}.")
+    y_val = table[y.name]
+    if (
+        y.dtype.is_numeric() and dataset.y.dtype == pl.String
+    ):  # Classes such as 1.0 and 1.5, of which it may have only 1.
+        return replace(dataset, notes=notes, X_val=table, y_val=y_val.cast(y.dtype).cast(pl.String))
+    return replace(dataset, notes=notes, X_val=table, y_val=_as_target(y_val, dataset.task))

@@ -20,7 +20,7 @@ _BELONGS_TO = dict.fromkeys(("criterion", "categorical_split", "max_surrogates",
 
 def fit_dataset(settings: Settings, dataset: Dataset, progress: Progress = lambda share: None) -> TreeModel:
     model = Job.of(settings, dataset.X, dataset.y, dataset.weights, dataset.X_val, dataset.y_val, progress).run().model
-    return replace(model, schema=model.schema.with_spellings(dataset.spellings))
+    return replace(model, schema=dataset.as_read(model.schema))
 
 
 def given_options(options: Any) -> dict[str, Any]:

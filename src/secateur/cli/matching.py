@@ -1,40 +1,42 @@
-"""Matching what users type, in options and in later files, to a table's names and levels."""
+"""Reads a later file as a model's training file was read, with the model's types and spellings."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import polars as pl
 
-from ..data.parsing import Level
-from ..reading import ReadOptions, match_column
-from .options import Reading
+from ..data.parsing import Kind
+from ..data.schema import Column, Schema
+from ..export.wording import counted
+from ..reading import Kind as FileKind
+from ..reading import Purpose, Reading, ReadOptions, match_spellings, read
 
 
-def split_names(given: Iterable[str] | None) -> list[str]:
-    return [name.strip() for names in given or () for name in re.split("[,，]", names) if name.strip()]
+def read_as_trained(
+    path: str, options: ReadOptions, schema: Schema, target: str | None = None
+) -> tuple[Reading, pl.DataFrame]:
+    """The file, and its table in the model's spellings. `target` names the column of classes, if `schema` has it."""
+    columns = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
+    result = read(path, options, Purpose({column.name: _file_kind(column) for column in columns}, schema.notation))
+    table, notes = result.table.to_dict(), list(result.notes)
+    for column in columns:
+        if not column.levels or column.name not in table:
+            continue
+        cells = table[column.name]
+        if _file_kind(column) == "category":
+            levels = list(map(str, column.levels))
+            merged = {text: levels[code] for text, code in column.spellings}
+            cells = table[column.name] = match_spellings(cells.replace(merged), levels)
+            new = cells.filter(~cells.is_in(levels))
+        else:
+            new = cells.filter(~cells.cast(pl.Float64).is_in(list(map(float, column.levels))))
+        if len(new):
+            n_cells, noun = counted(len(new), "cell"), "class" if column.name == target else "category"
+            notes.append(f"{column.name!r} has {n_cells} with a {noun} that training never saw, such as {new[0]!r}.")
+    return replace(result, notes=notes), pl.DataFrame(table)
 
 
-def match_names(given: Iterable[str] | None, columns: Sequence[str]) -> list[str]:
-    """The columns that an option lists. A name that holds a comma is taken whole."""
-    names = [name for each in given or () for name in ([each] if each in columns else split_names([each]))]
-    return list(dict.fromkeys(match_column(name, columns) for name in names))
-
-
-def read_options(reading: Reading) -> ReadOptions:
-    return replace(ReadOptions(**asdict(reading)), categorical=split_names(reading.categorical) or None)
-
-
-def _folded(level: Level) -> str:
-    return " ".join(str(level).casefold().split())
-
-
-def respelled(column: pl.Series, levels: Iterable[Level]) -> pl.Series:
-    """A column as text, in which a cell that differs from one level only in case or spaces becomes that level."""
-    exact = set(map(str, levels))
-    by_fold: dict[str, list[str]] = {}
-    for level in exact:
-        by_fold.setdefault(_folded(level), []).append(level)
-    text = column.cast(pl.String)
-    matches = {cell: by_fold.get(_folded(cell), []) for cell in text.drop_nulls().unique() if cell not in exact}
-    return text.replace({cell: found[0] for cell, found in matches.items() if len(found) == 1})
+def _file_kind(column: Column) -> FileKind:
+    if column.kind is Kind.DATE:
+        return "date"
+    holds_numbers = all(type(level) in (int, float) for level in column.levels)
+    return "number" if column.kind is Kind.NUMBER or (column.levels and holds_numbers) else "category"

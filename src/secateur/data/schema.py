@@ -3,13 +3,14 @@
 import re
 from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import UNSEEN, Flags, Floats, Ints
+from ..notation import Notation
 from .parsing import Kind, Level, Parsed, as_category, parse, translate, with_dates
 from .source import Source
 
@@ -32,6 +33,8 @@ class Schema:
     columns: tuple[Column, ...]
     is_named: bool
     """The training table had names, so later tables are matched by name."""
+    notation: Notation | None = None
+    """Known if the training table came straight from a file."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -58,7 +61,7 @@ class Schema:
             pairs = [(text, code) for code, level in enumerate(column.levels) for text in others.get(str(level), ())]
             return column._replace(spellings=tuple(pairs))
 
-        return Schema(tuple(map(respelled, self.columns)), self.is_named)
+        return replace(self, columns=tuple(map(respelled, self.columns)))
 
     def encode(self, source: Source, wanted: Container[int] | None = None) -> Floats:
         """A new table, in the training table's codes. Columns that are not `wanted` may be left as zeros."""

@@ -10,15 +10,20 @@ from numpy.typing import NDArray
 from ..data.parsing import Kind, plain
 from ..data.schema import Column, Schema
 from ..data.target import MAX_CLASSES, class_array
+from ..notation import Notation
 from .tree_json import require
 
 
 def schema_to_json(schema: Schema) -> dict[str, Any]:
-    return {"named": schema.is_named, "columns": [_column_to_json(column) for column in schema.columns]}
+    document = {"named": schema.is_named, "columns": [_column_to_json(column) for column in schema.columns]}
+    if schema.notation is None:
+        return document
+    return document | {"notation": {key: value for key, value in schema.notation._asdict().items() if value}}
 
 
 def schema_from_json(document: dict[str, Any]) -> Schema:
-    schema = Schema(tuple(map(_column_from_json, document["columns"])), bool(document["named"]))
+    notation = _notation_from_json(document["notation"]) if "notation" in document else None
+    schema = Schema(tuple(map(_column_from_json, document["columns"])), bool(document["named"]), notation)
     require(0 < len(set(schema.names)) == len(schema.names), "its columns are not all different")
     return schema
 
@@ -59,6 +64,23 @@ def _column_from_json(stored: dict[str, Any]) -> Column:
         all(type(text) is str and type(i) is int and 0 <= i < len(levels) for text, i in spellings), "a spelling is bad"
     )
     return Column(stored["name"], Kind(stored["kind"]), levels, str(stored.get("unit", "")), spellings)
+
+
+def _notation_from_json(stored: dict[str, Any]) -> Notation:
+    require(isinstance(stored, dict), "its notation is bad")
+    na, signs, fractions = (stored.get(key, []) for key in ("na", "signs", "fractions"))
+    date_format, decimal = stored.get("date_format"), stored.get("decimal")
+    require(
+        all(
+            isinstance(part, list | tuple) and all(type(text) is str for text in part)
+            for part in (na, fractions, *signs)
+        )
+        and all(len(pair) == 2 for pair in signs)
+        and (date_format is None or (type(date_format) is str and "%" in date_format))
+        and decimal in (None, ".", ","),
+        "its notation is bad",
+    )
+    return Notation(tuple(na), date_format, decimal, tuple(map(tuple, signs)), tuple(fractions))
 
 
 def _builtin(value: Any) -> Any:

@@ -4,9 +4,22 @@ A file is split into text cells (`delimited`, `workbook`), the table is found am
 each column is given its type (`columns`). Parquet declares all of that itself.
 """
 
-from .names import match_column
+from .categories import match_spellings
+from .names import match_column, match_columns
 from .notes import GuessWarning
-from .options import Kind, ReadOptions
+from .options import Kind, Purpose, ReadOptions
 from .reader import Reading, load_example, read, read_table
 
-__all__ = ["GuessWarning", "Kind", "ReadOptions", "Reading", "load_example", "match_column", "read", "read_table"]
+__all__ = [
+    "GuessWarning",
+    "Kind",
+    "Purpose",
+    "ReadOptions",
+    "Reading",
+    "load_example",
+    "match_column",
+    "match_columns",
+    "match_spellings",
+    "read",
+    "read_table",
+]

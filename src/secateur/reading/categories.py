@@ -2,14 +2,31 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 import polars as pl
 
 from .notes import Notes, quote, quote_some
-from .text import plain, present
+from .text import plain, present, trim
 from .values import Values
 
 _GENOTYPE = re.compile(r"(([a-z])/?\2)+")  # AA, Aa and aa, or AaBb: here the case is the meaning.
+
+
+def _keys(cells: pl.Series) -> pl.Series:
+    return plain(cells).str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"(\pL)\.$", "$1")
+
+
+def match_spellings(cells: pl.Series, levels: Iterable[str]) -> pl.Series:
+    """The cells, each as the one of `levels` that `merge_spellings` would merge it with, if there is just one."""
+    known = pl.Series(list(levels), dtype=pl.String)
+    new = cells.filter(~cells.is_in(known.implode())).unique()
+    if new.is_empty():
+        return cells
+    keys = _keys(trim(known).str.normalize("NFC"))
+    by_key = dict(zip(keys.filter(keys.is_unique()), known.filter(keys.is_unique()), strict=True))
+    pairs = zip(new, _keys(trim(new).str.normalize("NFC")), strict=True)
+    return cells.replace({cell: by_key[key] for cell, key in pairs if key in by_key and not _GENOTYPE.fullmatch(key)})
 
 
 def merge_spellings(values: Values, notes: Notes) -> pl.Series:
@@ -17,7 +34,7 @@ def merge_spellings(values: Values, notes: Notes) -> pl.Series:
     cells = values.cells
     if present(cells) >= 20 and cells.drop_nulls().n_unique() >= 0.9 * values.count(cells.is_not_null()):
         return cells  # Identifiers, where aB3 is not Ab3.
-    keys = plain(cells).str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"(\pL)\.$", "$1")
+    keys = _keys(cells)
     if keys.n_unique() == cells.n_unique():
         return cells
     if keys.drop_nulls().n_unique() == 1:

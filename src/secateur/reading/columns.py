@@ -1,8 +1,8 @@
 """Types all the columns of a file."""
 
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,9 +10,9 @@ from .categories import merge_spellings, other_spellings
 from .decimal_mark import judge_decimal_mark
 from .grid import Column
 from .missing import missing_markers
-from .names import match_column
+from .names import match_columns
 from .notes import Notes, quote_some
-from .options import Kind, ReadOptions, listed
+from .options import Purpose, ReadOptions, listed
 from .text import blank_out
 from .typist import Typist
 from .values import Values
@@ -20,19 +20,25 @@ from .values import Values
 Spellings = dict[str, dict[str, list[str]]]
 
 
+class Typed(NamedTuple):
+    columns: list[pl.Series]
+    spellings: Spellings
+    decimal: str | None
+    signs: dict[str, str]
+
+
 def type_columns(
-    columns: list[Column], separator: str | None, options: ReadOptions, kinds: Mapping[str, Kind] | None, notes: Notes
-) -> tuple[list[pl.Series], Spellings]:
-    """The typed columns, and the spellings that were merged in them. Empties `columns` to free their text early."""
-    names = [column.name for column in columns]
-    forced = {match_column(name, names) for name in listed(options.categorical)} if kinds is None else set()
+    columns: list[Column], separator: str | None, options: ReadOptions, purpose: Purpose, notes: Notes
+) -> Typed:
+    """Empties `columns` to free their text early."""
+    names, kinds = [column.name for column in columns], purpose.kinds
+    used, forced = purpose.used(names), set(match_columns(listed(options.categorical), names))
     markers = missing_markers(options)
-    typed = {}
-    if kinds is not None:
-        typed = {column.name: _untouched(column) for column in columns if column.name not in kinds}
+    typed = {column.name: _untouched(column) for column in columns if column.name not in used}
+    signs: dict[str, str] = {}
 
     def type_one(values: Values) -> tuple[str, pl.Series, dict[str, list[str]], Notes]:
-        typist = Typist(mark, options.date_format, markers, Notes())
+        typist = Typist(mark or ".", options.date_format, markers, Notes(), signs)
         if kinds is not None:
             results = typist.as_kind(values, kinds[values.name])
         else:
@@ -49,7 +55,12 @@ def type_columns(
         pending = list(pool.map(partial(Values, markers=markers), (c for c in columns if c.name not in typed)))
         if found := {marker: None for values in pending for marker in values.markers_found if marker}:
             notes.repair(f"Read {quote_some(list(found))} as missing.")
-        mark = options.decimal or judge_decimal_mark(list(filter(may_be_numbers, pending)), separator, notes)
+        mark = options.decimal
+        if mark is None:
+            voters = set(names) - used - forced
+            unused = list(pool.map(partial(Values, markers=markers), (c for c in columns if c.name in voters)))
+            trained = purpose.trained.decimal if purpose.trained else None
+            mark = judge_decimal_mark(list(filter(may_be_numbers, pending)), unused, separator, trained, notes)
         outcomes = pool.map(type_one, pending)
         columns.clear()
         pending.clear()
@@ -61,7 +72,7 @@ def type_columns(
 
     if options.date_format and kinds is None and not any(column.dtype.is_temporal() for column in typed.values()):
         notes.guess(f"No column has dates that fit --date-format {options.date_format}.")
-    return [typed[name].alias(name) for name in names], spellings
+    return Typed([typed[name].alias(name) for name in names], spellings, mark, signs)
 
 
 def _untouched(column: Column) -> pl.Series:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from .notes import Notes, quote
-from .numbers import looks_like_numbers, parse_numbers
+from .numbers import OTHER_MARK, looks_like_numbers, parse_numbers
 from .text import blank_out, plain
 from .values import Values
 
@@ -14,12 +14,28 @@ _CELLS_ASKED = 1000
 _Doubt = tuple[Values, str]  # A cell such as 1,234 that either mark reads, differently.
 
 
-def judge_decimal_mark(columns: list[Values], separator: str | None, notes: Notes) -> str:
-    """The mark that the most different values need."""
-    written = {values for values in columns if values.bare_numbers is None and looks_like_numbers(values)}
-    if separator == "," and not any(values.cells.str.contains("[,，]").any() for values in written):
-        return "."
-    for_point, for_comma, doubts = _poll(v for v in columns if v.bare_numbers is not None or v in written)
+def judge_decimal_mark(
+    columns: list[Values], unused: list[Values], separator: str | None, trained: str | None, notes: Notes
+) -> str | None:
+    """The mark that the most different values need, if any value has one.
+
+    What `columns` leave in doubt is settled by the `unused` columns and by the mark of the `trained` model's file.
+    """
+    written = {values for values in columns + unused if values.bare_numbers is None and looks_like_numbers(values)}
+    numeric = [values for values in columns + unused if values.bare_numbers is not None or values in written]
+    if separator == "," and trained != "," and not any(values.cells.str.contains("[,，]").any() for values in written):
+        return "." if any(values.cells.head(_CELLS_ASKED).str.contains("[.．]").any() for values in numeric) else None
+    used = set(columns)
+    for_point, for_comma, doubts = _poll(values for values in numeric if values in used)
+    if not (for_point or for_comma):
+        for_point, for_comma, _ = _poll(values for values in numeric if values not in used)
+        if not doubts:  # Either mark gives the same numbers.
+            return None if bool(for_point) == bool(for_comma) else "." if for_point else ","
+        if trained and not (for_point or for_comma):
+            return _as_trained(doubts, separator, trained, notes)
+        if trained:
+            is_backed = for_point if trained == "." else for_comma
+            return trained if is_backed else _settle(doubts, separator, True, notes)
     if doubts and bool(for_point) == bool(for_comma):
         return _settle(doubts, separator, bool(for_point), notes)
     if for_point >= for_comma:
@@ -53,6 +69,18 @@ def _with_marks(cells: pl.Series) -> pl.Series:
         if len(marked) >= _CELLS_ASKED or len(part) == len(cells):
             break
     return marked.unique(maintain_order=True).head(_CELLS_ASKED)
+
+
+def _as_trained(doubts: list[_Doubt], separator: str | None, trained: str, notes: Notes) -> str:
+    """The training file's mark, though in a file separated by commas a bare 1.234 is hardly ever a thousand."""
+    mark = "." if separator == "," and all(values.bare_numbers is not None for values, _ in doubts) else trained
+    values, cell = doubts[0]
+    number, other = (parse_numbers(pl.Series([cell]), each)[0] for each in (mark, OTHER_MARK[mark]))
+    notes.guess(
+        f"Read {quote(cell)} in {quote(values.name)} as {number:.15g}. The training file's decimal mark is "
+        f"{trained!r}. For {other:.15g}, use --decimal {OTHER_MARK[mark]!r}."
+    )
+    return mark
 
 
 def _settle(doubts: list[_Doubt], separator: str | None, mixed: bool, notes: Notes) -> str:

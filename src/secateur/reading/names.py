@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from .notes import quote, quote_some
 from .text import tidy
 
+_COMMA = "[,，]"
+
 
 def loose(name: str) -> str:
     """What is left of a name without its letter case, spaces and underscores."""
@@ -18,6 +20,19 @@ def loose(name: str) -> str:
 def match_column(name: str, columns: Iterable[str]) -> str:
     """The column that `name` means: the exact one, else the one that differs only in case, spaces or underscores."""
     return match_name(name, list(columns), "column")
+
+
+def match_columns(given: Iterable[str], columns: Sequence[str]) -> list[str]:
+    """The columns in some lists of names separated by commas. A name that holds a comma is taken whole."""
+    known = {loose(column) for column in columns if re.search(_COMMA, column)}
+    names = []
+    for text in given:
+        parts = re.split(f"({_COMMA})", text)  # Names and the commas between them.
+        while parts:
+            end = next((end for end in range(len(parts), 1, -2) if loose("".join(parts[:end])) in known), 1)
+            names.append("".join(parts[:end]))
+            parts = parts[end + 1 :]
+    return list(dict.fromkeys(match_column(name.strip(), columns) for name in names if name.strip()))
 
 
 def match_name(name: str, names: Sequence[str], noun: str) -> str:

@@ -59,13 +59,13 @@ def find_codes(values: Values, numbers: pl.Series) -> pl.Series:
     return codes if values.stored is None else codes & values.stored.is_null()
 
 
-def check_units(values: Values, numbers: pl.Series, notes: Notes) -> None:
-    """Refuses a column whose numbers are on different scales, and reports how signs and brackets were read."""
+def check_units(values: Values, numbers: pl.Series, notes: Notes) -> str | None:
+    """The column's % or currency sign. Refuses numbers on different scales, and reports how signs were read."""
     if values.bare_numbers is not None:
-        return
+        return None
     cells = plain(blank_out(values.cells, numbers.is_null()))
     if not (signed := cells.str.contains(rf"\(|{_SIGN}")).any():
-        return
+        return None
     units = cells.str.extract(f"({_SIGN})").replace("元", "¥")
     for unit in units.drop_nulls().head(1):
         # Beside 12%, a bare 0.13 is a fraction, but a bare 13 could be either.
@@ -74,6 +74,7 @@ def check_units(values: Values, numbers: pl.Series, notes: Notes) -> None:
             raise ValueError(f"{values.point_at(other)}, but other cells are in {unit}. Write them all in one unit.")
     first = signed.arg_true()[0]
     notes.repair(f"Read {quote(values.name)} as numbers: {quote(values.cells[first])} is {numbers[first]:.15g}.")
+    return next(iter(units.drop_nulls().head(1)), None)
 
 
 def narrow(numbers: pl.Series) -> pl.Series:

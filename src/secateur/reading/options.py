@@ -1,8 +1,10 @@
 """What a user can say to overrule the reader's guesses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from ..notation import Notation
 
 Kind = Literal["number", "date", "category"]
 
@@ -28,6 +30,21 @@ class ReadOptions:
             raise ValueError(f"--decimal takes '.' or ',', not {self.decimal!r}.")
         if self.date_format is not None and "%" not in self.date_format:
             raise ValueError(f"--date-format takes a pattern such as %d/%m/%Y, not {self.date_format!r}.")
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What a file is read for. Columns that it has no use for stay text, so no cell of theirs is refused."""
+
+    kinds: Mapping[str, Kind] | None = None
+    """A model's column types, for a file to score. Columns that match its names take its spelling and type."""
+    trained: Notation | None = None
+    """How that model's training file wrote its values."""
+    choose: Callable[[list[str]], list[str]] = list
+    """Without a model, picks the names of the columns to type."""
+
+    def used(self, names: list[str]) -> set[str]:
+        return set(self.choose(names) if self.kinds is None else self.kinds)
 
 
 def listed(option: str | Sequence[str] | None) -> list[str]:

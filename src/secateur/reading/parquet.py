@@ -1,22 +1,23 @@
 """Reads Parquet, whose declared types are kept unless a model or the user asks for others."""
 
 import io
-from collections.abc import Mapping
 
 import polars as pl
 
-from .columns import type_columns
+from .columns import Typed, type_columns
 from .grid import Column
 from .limits import check_shape
-from .names import make_distinct, match_column, respell
+from .missing import empty_missing_numbers
+from .names import make_distinct, match_columns, respell
 from .notes import Notes
-from .options import Kind, ReadOptions, listed
-from .text import tidy
+from .options import Kind, Purpose, ReadOptions, listed
+from .text import blank_out, tidy, trim
 
 _PANDAS_ROW_LABELS = "__index_level_0__"
 
 
-def read_parquet(data: bytes, options: ReadOptions, kinds: Mapping[str, Kind] | None, notes: Notes) -> pl.DataFrame:
+def read_parquet(data: bytes, options: ReadOptions, purpose: Purpose, notes: Notes) -> Typed:
+    kinds = purpose.kinds
     try:
         scan = pl.scan_parquet(io.BytesIO(data))
         check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
@@ -30,21 +31,33 @@ def read_parquet(data: bytes, options: ReadOptions, kinds: Mapping[str, Kind] | 
         raise ValueError("The file has no data rows.")
     table.columns = make_distinct(respell([tidy(name) for name in table.columns], kinds or ()), kinds)
 
-    wanted: dict[str, Kind] = {match_column(name, table.columns): "category" for name in listed(options.categorical)}
+    wanted: dict[str, Kind] = dict.fromkeys(match_columns(listed(options.categorical), table.columns), "category")
     wanted |= kinds or {}
     rows = pl.int_range(1, table.height + 1, eager=True)
-    retyped, to_parse = [], []
-    for values in table:
+    used = purpose.used(table.columns)
+    columns = {values.name: _without_markers(values, options) if values.name in used else values for values in table}
+    to_parse = []
+    for values in columns.values():
         kind = wanted.get(values.name)
         if kind == "category":
-            retyped.append(_as_text(values))
+            columns[values.name] = _as_text(values)
         elif (kind == "number" and not values.dtype.is_numeric() and values.dtype not in (pl.Duration, pl.Time)) or (
             kind == "date" and not values.dtype.is_temporal()
         ):
             to_parse.append(Column(values.name, _as_text(values), rows, "row"))
     parsing = ReadOptions(decimal=options.decimal, na=options.na, date_format=options.date_format)
-    parsed, _ = type_columns(to_parse, None, parsing, wanted, notes)
-    return table.with_columns(*retyped, *parsed)
+    parsed = type_columns(to_parse, None, parsing, Purpose(wanted, purpose.trained), notes)
+    return parsed._replace(columns=list((columns | {values.name: values for values in parsed.columns}).values()))
+
+
+def _without_markers(values: pl.Series, options: ReadOptions) -> pl.Series:
+    """Parquet has its own missing value, so only the markers that the user names are looked for."""
+    markers = [tidy(marker) for marker in listed(options.na)]
+    if markers and values.dtype.is_numeric():
+        return blank_out(values, empty_missing_numbers(values.cast(pl.Float64), markers).is_null())
+    if markers and values.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Date):
+        return blank_out(values, trim(values.cast(pl.String)).is_in(markers))
+    return values
 
 
 def _as_text(values: pl.Series) -> pl.Series:

@@ -3,18 +3,20 @@
 import logging
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from .columns import Spellings, type_columns
+from ..notation import Notation
+from .columns import Spellings, Typed, type_columns
 from .decoding import to_utf8
 from .delimited import split_text
 from .layout import find_columns
 from .notes import GuessWarning, Notes
-from .options import Kind, ReadOptions
+from .options import Purpose, ReadOptions, listed
 from .parquet import read_parquet
+from .scales import check_scales, notation_of
 from .source import EXAMPLE_PREFIX, read_bytes
 
 _log = logging.getLogger("secateur.reading")
@@ -32,6 +34,7 @@ class Reading:
     """Each repair, as a sentence."""
     spellings: Spellings
     """Column, then kept spelling, then the file's other spellings of it."""
+    notation: Notation
     guesses: list[str] = field(default_factory=list)
     """The notes that the user should check."""
 
@@ -39,15 +42,24 @@ class Reading:
 def read(
     path: str | os.PathLike[str],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
-    *,
-    kinds: Mapping[str, Kind] | None = None,
+    purpose: Purpose = Purpose(),  # noqa: B008 (so is this)
 ) -> Reading:
     """Read a table and keep the notes about it, without warning or logging.
 
-    `kinds` holds a model's column types, for a file that is to be scored. Columns that match its names take the
-    model's spelling and type, and the others stay text. A column that the file lacks is left for the caller to report.
+    A model's column that the file lacks is left for the caller to report.
     """
     notes = Notes()
+    if trained := purpose.trained:
+        na = [*trained.na, *listed(options.na)]
+        options = replace(options, na=na, date_format=options.date_format or trained.date_format)
+    typed = _read_columns(path, options, purpose, notes)
+    if trained:
+        check_scales(typed, trained, notes)
+    table = pl.DataFrame(typed.columns)
+    return Reading(table, notes.sentences, typed.spellings, notation_of(typed, options), notes.guesses)
+
+
+def _read_columns(path: str | os.PathLike[str], options: ReadOptions, purpose: Purpose, notes: Notes) -> Typed:
     data = read_bytes(path)
     if isinstance(path, str) and path.startswith(EXAMPLE_PREFIX):
         options = replace(options, encoding="utf-8", sep=",")  # Spares the import of both detectors.
@@ -55,7 +67,7 @@ def read(
         raise ValueError("The file is empty.")
     # By content, since exports named .xls are often text, and standard input has no name.
     if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"\0PAR1")):
-        return Reading(read_parquet(data, options, kinds, notes), notes.sentences, {}, notes.guesses)
+        return read_parquet(data, options, purpose, notes)
     if data.startswith(_COMPRESSED_STARTS):
         raise ValueError("The file is compressed. Unpack it first.")
     if data.startswith(_WORKBOOK_STARTS):
@@ -64,10 +76,9 @@ def read(
         grid = split_workbook(data, options.sheet, notes)
     else:
         grid = split_text(to_utf8(data, options.encoding, notes), options.sep, notes)
-    columns, separator = find_columns(grid, kinds, notes), grid.separator
+    columns, separator = find_columns(grid, purpose.kinds, notes), grid.separator
     del data, grid  # Each holds as much memory as the table will.
-    typed, spellings = type_columns(columns, separator, options, kinds, notes)
-    return Reading(pl.DataFrame(typed), notes.sentences, spellings, notes.guesses)
+    return type_columns(columns, separator, options, purpose, notes)
 
 
 def read_table(

@@ -26,6 +26,8 @@ class Typist:
     date_format: str | None
     markers: list[str]
     notes: Notes
+    signs: dict[str, str]
+    """Receives the % or currency sign of each column that has one."""
 
     def as_kind(self, values: Values, kind: Kind) -> pl.Series:
         if kind == "category":
@@ -93,7 +95,8 @@ class Typist:
                 advice = f"The decimal mark of this file is {self.mark!r}. Correct the cell, or use --decimal."
             raise ValueError(f"{values.point_at(odd)}, which is not a number. {advice}")
         numbers = empty_missing_numbers(numbers, self.markers)
-        check_units(values, numbers, self.notes)
+        if sign := check_units(values, numbers, self.notes):
+            self.signs[values.name] = sign
         return narrow(numbers)
 
     def _holds_codes(self, values: Values, numbers: pl.Series) -> bool:
