@@ -245,3 +245,13 @@ def test_durations_are_read_as_seconds_where_the_database_has_them(postgres, duc
         assert database.execute(query).fetchall() == [("short",), ("long",)]
     with pytest.raises(ValueError, match="no type for durations"):
         model.to_sql(dialect="sqlite")
+
+
+@pytest.mark.parametrize(
+    ("trained", "scored"), [(["TRUE", "FALSE"], [True, False]), ([True, False], ["TRUE", "false"])]
+)
+def test_booleans_and_their_text_find_each_other(runner, trained, scored):
+    model = CARTClassifier(pruning=None).fit(pl.DataFrame({"smoker": trained}), ["ill", "well"])
+    new = pl.DataFrame({"smoker": scored})
+    assert list(model.predict(new)) == ["ill", "well"]
+    runner.check(model, new)

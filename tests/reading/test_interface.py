@@ -43,7 +43,7 @@ def test_guesses_warn_and_repairs_are_logged(tmp_path, caplog):
     path.write_bytes("年龄,性别,城市\n37,女,北京\n\n80,男,上海\n".encode("gbk"))
     with caplog.at_level(logging.INFO, "secateur.reading"), pytest.warns(GuessWarning, match="GBK"):
         read_table(path)
-    assert caplog.messages == ["Skipped 1 empty row."]
+    assert caplog.messages == ["Skipped 1 empty row (line 3)."]
 
 
 @pytest.mark.parametrize(("typed", "column"), [("x", "x"), ("X", "X"), (" BODY mass", "body_mass"), ("年 龄", "年龄")])

@@ -52,7 +52,7 @@ def test_a_clean_file_has_no_notes(read_text):
 def test_dropped_rows_are_reported(read_text):
     assert read_text("Visits\n" + CLEAN + "\n149,Total,\n").notes == [
         "Skipped 1 line above the column names: 'Visits'.",
-        "Skipped 1 empty row.",
+        "Skipped 1 empty row (line 6).",
         "Skipped the last row (line 7), which is labelled 'Total'.",
     ]
 
@@ -94,6 +94,8 @@ def test_encoding_option(read_text):
         ((CHINESE * 200).encode() + CHINESE.encode("gbk"), {}, "not text in a known encoding"),
         (CLEAN, {"encoding": "klingon"}, "--encoding"),
         (CLEAN, {"sep": "::"}, "--sep"),
+        ("^a$,y\n1,2\n", {}, "reads as a pattern"),
+        ("@relation r\n@attribute a numeric\n@data\n1\n", {}, "ARFF"),
         (CLEAN, {"decimal": "comma"}, "--decimal"),
         (b"PK\x03\x04broken", {}, "damaged"),
         (b"PAR1\x15broken", {}, "damaged"),
@@ -167,3 +169,42 @@ def test_limits(read_text, monkeypatch, unit):
     monkeypatch.setitem(limits.LIMITS, unit, 2 if unit == "columns" else 300)
     with pytest.raises(ValueError, match=rf"limit of \d+ {unit}"):
         read_text(long_file("1,x,1"))
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        *(
+            f"Total,900,{cell}\n"
+            for cell in ("NA", "#DIV/0!", "55.5 €", "55.5元", "$ 900", "1\xa0900", "1'900", "9e+05")
+        ),
+        "Total,Total,435\n",
+        "Total,900,55.5\nSource: the registry\n",
+    ],
+)
+def test_a_total_is_skipped_however_its_cells_are_written(read_text, footer):
+    body = "region,age,dose\n" + "north,40,1.5\nsouth,50,2.5\n" * 3
+    assert read_text(body + footer).table.equals(read_text(body).table)
+
+
+@pytest.mark.parametrize(
+    ("details", "names"),
+    [
+        ("Exported by,John\n", "age,dose,y"),
+        ("Exported by,John,\n", "age,dose,y"),
+        ("Exported,2024-01-31\n\n", "age,y"),
+        ("Site:,Leeds,Date:,2024-01-31\n\n", "age,dose,n,y"),
+    ],
+)
+def test_details_above_a_narrow_table_are_skipped(read_text, details, names):
+    body = f"{names}\n" + f"{'4,' * names.count(',')}a\n" * 5
+    assert read_text(details + body).table.equals(read_text(body).table)
+
+
+def test_no_row_is_deleted_for_being_like_a_guessed_header(read_text):
+    assert read_text("1,a\n2,b\n" * 5).table.height == 9
+
+
+@pytest.mark.parametrize("cells", [["1", "1-", "2", "2-"], ["００７", "０１２"]])
+def test_grades_and_full_width_codes_stay_text(read_cells, cells):
+    assert read_cells(cells * 3).table["x"].to_list()[: len(cells)] == cells

@@ -57,9 +57,9 @@ def content(model: TreeModel, form: str, output: Path | None, options: Options) 
         notice(f"A missing value must reach this code as {null}, and not as empty text, NA or a code such as -999.")
         return code.encode()
     if output and (separator := {".csv": ",", ".tsv": "\t"}.get(output.suffix.lower())):
-        from .scoring import _without_formulas
+        from .scoring import without_formulas
 
-        table = _without_formulas(Rules(model).to_table().to_polars().fill_nan(None))
+        table = without_formulas(Rules(model).to_table().to_polars().fill_nan(None))
         return table.write_csv(separator=separator).encode()
     return f"{Rules(model)}\n".encode()
 

@@ -24,7 +24,7 @@ def fit_maxent_dataset(settings: MaxEntSettings, dataset: Dataset) -> MaxEntMode
     """If the solver falls short, the model's `warning` says why."""
     settings = replace(settings, categorical_features=dataset.categorical or None)
     model = fit_maxent(settings, dataset.X, dataset.y, dataset.weights)
-    return model.with_schema(model.schema.with_spellings(dataset.spellings))
+    return model.with_schema(dataset.as_read(model.schema))
 
 
 def maxent_settings_for(

@@ -55,7 +55,7 @@ def _matching_by_name(model: "TreeModel | MaxEntModel") -> "TreeModel | MaxEntMo
     return replace(model, schema=schema) if isinstance(model, TreeModel) else model.with_schema(schema)
 
 
-def _without_formulas(table: pl.DataFrame) -> pl.DataFrame:
+def without_formulas(table: pl.DataFrame) -> pl.DataFrame:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
 
     def defused(cells: pl.Series) -> pl.Series:
@@ -78,7 +78,7 @@ def write(table: pl.DataFrame, output: Path | None) -> None:
     if suffix == ".parquet":
         table.write_parquet(content)
     else:
-        _without_formulas(table).write_csv(content, separator="\t" if suffix == ".tsv" else ",")
+        without_formulas(table).write_csv(content, separator="\t" if suffix == ".tsv" else ",")
     if output is None:
         sys.stdout.buffer.write(content.getbuffer())
         return

@@ -47,6 +47,8 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
     """With `may_mix`, a column of numbers that holds some text is a category, and not a mistake."""
     if isinstance(column, np.ndarray):
         return _parse_array(column, name, may_mix)
+    if column.implementation.is_polars():
+        column = column.alias("cells")  # Polars would take a name such as ^a$ for a pattern
     dtype = column.dtype
     if dtype.is_numeric():
         return Parsed(Kind.NUMBER, np.asarray(column.cast(nw.Float64).to_numpy(), np.float64))

@@ -1,7 +1,7 @@
 """The columns that a model was trained on, and encoding tables by them."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -59,7 +59,7 @@ class Schema:
         def respelled(column: Column) -> Column:
             others = merged.get(column.name, {})
             pairs = [(text, code) for code, level in enumerate(column.levels) for text in others.get(str(level), ())]
-            return column._replace(spellings=tuple(pairs))
+            return column._replace(spellings=tuple((dict(column.spellings) | dict(pairs)).items()))
 
         return replace(self, columns=tuple(map(respelled, self.columns)))
 
@@ -108,9 +108,18 @@ def learn_schema(source: Source, categorical_features: Iterable[Any] | None) -> 
             parsed = Parsed(Kind.IDENTIFIER, np.zeros(source.n_rows))
         if len(parsed.levels) > MAX_LEVELS:
             raise ValueError(f"Column {name!r} has {len(parsed.levels):,} categories; the limit is {MAX_LEVELS:,}.")
-        columns.append(Column(name, parsed.kind, tuple(parsed.levels), parsed.unit))
+        columns.append(Column(name, parsed.kind, tuple(parsed.levels), parsed.unit, _truth_spellings(parsed.levels)))
         matrix[:, i] = parsed.values
     return Schema(tuple(columns), source.is_named), matrix
+
+
+def _truth_spellings(levels: Sequence[Level]) -> tuple[tuple[str, int], ...]:
+    """One library reads TRUE and FALSE as text and the next as booleans, so each must find the other."""
+    words = [str(level).lower() for level in levels[:3]]
+    if not set(words) <= {"true", "false"} or len(set(words)) < len(words):
+        return ()
+    forms = [(word, word.upper(), word.title(), str(int(word == "true"))) for word in words]
+    return tuple((form, code) for code, each in enumerate(forms) for form in each if form != levels[code])
 
 
 def _positions_of(features: Iterable[Any] | None, names: list[str]) -> set[int]:

@@ -60,6 +60,8 @@ def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
 
 
 def _refuse_other_formats(sample: str) -> None:
+    if re.search(r"(?ims)^@relation\b.*^@attribute\b", sample):
+        raise ValueError("The file is in Weka's ARFF format, which is not read. Save it from Weka as CSV.")
     if re.match(r'\s*(<(\?xml|!doctype|html|table|meta)|(\[\s*)?\{\s*")', sample, re.IGNORECASE):
         raise ValueError("The file holds HTML, XML or JSON, not a table. Save it as CSV or as an Excel workbook.")
     if re.search(r"(\0[^\0]){3}", sample) or sample.startswith("%PDF-"):

@@ -2,20 +2,29 @@
 
 import heapq
 import re
+import unicodedata
 from collections.abc import Collection
 
 from .grid import Grid
+from .missing import USUAL_MARKERS
 from .names import loose
 from .notes import Notes, count, quote, quote_some
+from .numbers import SIGN
 from .text import tidy
 
 _ROWS_SEARCHED = 100
 _COLONS = (":", "：")
-_VALUE = re.compile(r"[-+−($€£¥￥]*\d[\d.,:/\- %)]*")  # Loosely, a number or a date.
+_MOST_DETAIL_ROWS = 8
+_VALUE = re.compile(rf"([-+−(]|{SIGN} ?)*\d[\d.,:/\-' )]*([eE][-+]?\d+)? ?{SIGN}?\)?")  # Loosely, a number or a date.
 
 
 def is_value(cell: str) -> bool:
-    return bool(_VALUE.fullmatch(cell))
+    return bool(_VALUE.fullmatch(unicodedata.normalize("NFKC", cell)))
+
+
+def is_word(cell: str) -> bool:
+    """Text that is neither a value nor a usual way to write a missing one."""
+    return bool(re.search(r"\w", cell)) and not is_value(cell) and cell not in USUAL_MARKERS
 
 
 def take_header(grid: Grid, expected: Collection[str], notes: Notes) -> list[str]:
@@ -45,6 +54,8 @@ def _find_by_shape(rows: list[list[str]], widths: list[int]) -> int:
     first_full = next(position for position, cells in enumerate(filled) if cells >= usual)
     if first_full and _ends_details(rows[:first_full], rows[first_full]):
         return first_full
+    if (position := _find_below_details(rows, filled, usual)) is not None:
+        return position
     for position, row in enumerate(rows):
         is_detail = filled[position] <= 2 and row[0].endswith(_COLONS) and not "".join(row[1:]).endswith(_COLONS)
         is_comment = row[0].startswith("#") and widths[position] != widths[first_full]
@@ -57,6 +68,16 @@ def _find_by_shape(rows: list[list[str]], widths: list[int]) -> int:
         if 2 * filled[position] > usual or is_beside_row_names or is_above_data:
             return position
     return first_full
+
+
+def _find_below_details(rows: list[list[str]], filled: list[int], usual: int) -> int | None:
+    """A full row of words right above values, if the rows before it are too narrow for it or are set apart from it."""
+    for position in range(1, min(_MOST_DETAIL_ROWS, len(rows) - 1)):
+        if sum(map(is_word, rows[position])) >= usual and any(map(is_value, rows[position + 1])):
+            are_pairs = max(filled[:position]) <= 2 < usual and all(row[0] for row in rows[:position] if any(row))
+            is_no_header = any(is_value(cell) or cell.endswith(_COLONS) for cell in rows[0])
+            return position if are_pairs or (is_no_header and not filled[position - 1]) else None
+    return None
 
 
 def _ends_details(above: list[list[str]], row: list[str]) -> bool:

@@ -6,12 +6,13 @@ from collections.abc import Collection
 import polars as pl
 
 from .grid import Column, Grid
-from .header import is_value, take_header
+from .header import is_word, take_header
 from .names import make_distinct, respell
 from .notes import Notes, count, quote
 from .text import is_blank, tidy, trim
 
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|[合总總]\s*[计計]|总和|總和)\s*[:：]?")
+_MOST_FOOTER_ROWS = 5
 _UNNAMED = re.compile(r"|Unnamed: \d+")  # The second is how pandas saves an empty name that it has read.
 
 
@@ -22,9 +23,11 @@ def find_columns(grid: Grid, expected: Collection[str] | None, notes: Notes) -> 
         if not filled.any():
             raise ValueError("The file is empty.")
         grid.keep_rows(slice(filled.arg_true()[0], None))
+    n_guesses = len(notes.guesses)
     names = take_header(grid, expected or (), notes)
     _drop_blank_rows(grid, len(names), notes)
-    _drop_repeated_headers(grid, names, notes)
+    if len(notes.guesses) == n_guesses:  # If the names may be a row of data, so may the rows like it.
+        _drop_repeated_headers(grid, names, notes)
     _drop_total(grid, expected is not None, notes)
     if grid.lines.is_empty():
         raise ValueError("The file has column names but no data rows.")
@@ -65,8 +68,10 @@ def _drop_blank_rows(grid: Grid, n_names: int, notes: Notes) -> None:
         blank = (grid.widths == 0).cum_min(reverse=True)
         grid.widths = grid.widths.clip(1)
     if blank.any():
+        lines = grid.lines.filter(blank)
+        listed = ", ".join(map(str, lines.head(5))) + ", ..." * (len(lines) > 5)
+        notes.repair(f"Skipped {count(len(lines), 'empty row')} ({grid.unit} {listed}).")
         grid.keep_rows(~blank)
-        notes.repair(f"Skipped {count(int(blank.sum()), 'empty row')}.")
 
 
 def _drop_repeated_headers(grid: Grid, names: list[str], notes: Notes) -> None:
@@ -76,18 +81,30 @@ def _drop_repeated_headers(grid: Grid, names: list[str], notes: Notes) -> None:
 
 
 def _drop_total(grid: Grid, scoring: bool, notes: Notes) -> None:
-    if len(grid.lines) < 2:
+    """Drops a last row of totals, with any notes of a single cell beneath it."""
+    if len(grid.lines) < 2 or len(grid.cells) < 2:
         return
-    last = [tidy(cell or "") for cell in grid.rows(-1, 1)[0]]
-    words = [(position, cell) for position, cell in enumerate(last) if re.search(r"\w", cell) and not is_value(cell)]
-    if len(last) < 2 or len(words) != 1 or not _TOTAL.fullmatch(words[0][1]):
+    tail = [[tidy(cell or "") for cell in row] for row in grid.rows(-min(len(grid.lines) - 1, _MOST_FOOTER_ROWS), 99)]
+    n_rows = 1
+    while n_rows < len(tail) and _is_footnote(tail[-n_rows]):
+        n_rows += 1
+    last = tail[-n_rows]
+    words = [(position, cell) for position, cell in enumerate(last) if is_word(cell)]
+    if not words or not all(_TOTAL.fullmatch(cell) for _, cell in words):
         return
     position, label = words[0]
     # "Total" is also a category, as in total or partial gastrectomy. A short scoring file may hold it only once.
     if (trim(grid.cells[position]).str.to_lowercase() == label.lower()).sum() > 1 or (scoring and all(last)):
         return
-    notes.repair(f"Skipped the last row ({grid.unit} {grid.lines[-1]}), which is labelled {quote(label)}.")
-    grid.keep_rows(slice(0, len(grid.lines) - 1))
+    beneath = f", and {count(n_rows - 1, 'note')} beneath it" * (n_rows > 1)
+    notes.repair(
+        f"Skipped the last row ({grid.unit} {grid.lines[-n_rows]}), which is labelled {quote(label)}{beneath}."
+    )
+    grid.keep_rows(slice(0, len(grid.lines) - n_rows))
+
+
+def _is_footnote(row: list[str]) -> bool:
+    return is_word(row[0]) and not any(row[1:]) and not _TOTAL.fullmatch(row[0])
 
 
 def _fit_names_to_rows(grid: Grid, names: list[str], notes: Notes) -> list[str]:
@@ -123,7 +140,7 @@ def _name_columns(grid: Grid, names: list[str], notes: Notes) -> dict[int, str]:
             notes.repair(f"Left out the first column, which has no name and labels the rows ({quote(cells[0])}, ...).")
         else:
             kept[position] = f"column {position + 1}"
-            notes.repair(f"Column {position + 1} has no name and is called {quote(kept[position])}.")
+            notes.guess(f"Column {position + 1} has no name and is called {quote(kept[position])}.")
     if n_empty:
         notes.repair(f"Left out {count(n_empty, 'empty column')} with no name.")
     return kept

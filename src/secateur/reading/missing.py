@@ -6,14 +6,14 @@ from .options import ReadOptions, listed
 from .text import blank_out, tidy
 
 # Exact spellings: None, 无 and Na are often categories.
-_MARKERS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "?", "？"]
-_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
+USUAL_MARKERS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "?", "？"]
+USUAL_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
 
 
 def missing_markers(options: ReadOptions) -> list[str]:
     """The user's markers add to the usual ones, unless the empty cell is among them: then they are the whole list."""
     own = [tidy(marker) for marker in listed(options.na)]
-    return own if "" in own else own + _MARKERS
+    return own if "" in own else own + USUAL_MARKERS
 
 
 def empty_missing_numbers(numbers: pl.Series, markers: list[str]) -> pl.Series:

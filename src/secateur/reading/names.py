@@ -71,6 +71,8 @@ def make_distinct(names: Sequence[str], needed: Iterable[str] | None) -> list[st
             raise ValueError(
                 f"Columns {distinct[name]} and {position} have the duplicate name {quote(name)}. Rename one of them."
             )
+        if name.startswith("^") and name.endswith("$"):  # Polars cannot work on a series with such a name.
+            raise ValueError(f"Column {position} is called {quote(name)}, which reads as a pattern. Rename it.")
         while name in distinct:
             name = f"{name} ({position})"
         distinct[name] = position

@@ -8,8 +8,8 @@ from .values import Values
 
 OTHER_MARK = {".": ",", ",": "."}
 
-_SIGN = "[%$€£¥₹₩元]"
-_NUMBER_LIKE = rf"^[-+( ]*{_SIGN}?[-+( ]*[0-9.,' ]*[0-9][.,]?([eE][-+]?[0-9]+)?[- )]*{_SIGN}?\)?$"
+SIGN = "[%$€£¥₹₩元]"
+_NUMBER_LIKE = rf"^[-+( ]*{SIGN}?[-+( ]*[0-9.,' ]*[0-9][.,]?([eE][-+]?[0-9]+)?[- )]*{SIGN}?\)?$"
 
 
 def looks_like_numbers(values: Values) -> bool:
@@ -41,7 +41,7 @@ def _parse_formatted(cells: pl.Series, mark: str) -> pl.Series:
     group = OTHER_MARK[mark]
     thousands = rf"[1-9]\d{{0,2}}([{group}' ]\d{{3}})+"
     lakhs = rf"[1-9]\d?([{group}]\d\d)+[{group}]\d{{3}}"  # 12,34,567
-    unsigned = cells.str.replace(rf" *{_SIGN} *", "").str.replace(r"^\((.*)\)$|^(.*)-$", "-$1$2")
+    unsigned = cells.str.replace(rf" *{SIGN} *", "").str.replace(r"^\((.*)\)$|^(.*)-$", "-$1$2")
     valid = unsigned.str.contains(rf"^[-+]?(\d*|{thousands}|{lakhs})([{mark}]\d*)?([eE][-+]?\d+)?$")
     digits = unsigned.str.replace_all(f"[{group}' ]", "").str.replace(mark, ".", literal=True)
     # As an exponent, since 0.7 / 100 is not 0.007.
@@ -51,7 +51,7 @@ def _parse_formatted(cells: pl.Series, mark: str) -> pl.Series:
 
 def find_codes(values: Values, numbers: pl.Series) -> pl.Series:
     """True for the numbers with a leading zero, or with more digits than any measurement has."""
-    cells = values.cells
+    cells = values.cells if values.bare_numbers is not None else plain(values.cells)
     # Comparisons are several times quicker than a regular expression, which is left the few cells that they pick.
     picked = ((cells.str.starts_with("0") & ((numbers >= 1) | (numbers == 0))) | (numbers >= 1e15)).arg_true()
     picked = picked.filter(cells.gather(picked).str.contains(r"^(0[0-9]|[0-9]{16,}$)"))
@@ -64,9 +64,9 @@ def check_units(values: Values, numbers: pl.Series, notes: Notes) -> str | None:
     if values.bare_numbers is not None:
         return None
     cells = plain(blank_out(values.cells, numbers.is_null()))
-    if not (signed := cells.str.contains(rf"\(|{_SIGN}")).any():
+    if not (signed := cells.str.contains(rf"\(|-$|{SIGN}")).any():
         return None
-    units = cells.str.extract(f"({_SIGN})").replace("元", "¥")
+    units = cells.str.extract(f"({SIGN})").replace("元", "¥")
     for unit in units.drop_nulls().head(1):
         # Beside 12%, a bare 0.13 is a fraction, but a bare 13 could be either.
         other = (units != unit).fill_null(numbers.abs() > 1 if unit == "%" else False)

@@ -70,7 +70,11 @@ def _read_columns(path: str | os.PathLike[str], options: ReadOptions, purpose: P
         return read_parquet(data, options, purpose, notes)
     if data.startswith(_COMPRESSED_STARTS):
         raise ValueError("The file is compressed. Unpack it first.")
-    if data.startswith(_WORKBOOK_STARTS):
+    is_workbook = data.startswith(_WORKBOOK_STARTS)
+    for name in ("sep", "encoding") if is_workbook else ("sheet",):
+        if getattr(options, name) is not None:  # No error, since it may be meant for the command's other file.
+            notes.guess(f"--{name} has no effect on a {'workbook' if is_workbook else 'text file'}.")
+    if is_workbook:
         from .workbook import split_workbook
 
         grid = split_workbook(data, options.sheet, notes)

@@ -82,6 +82,8 @@ class Typist:
             return None
         if self._holds_codes(values, numbers) or (odd.any() and not self._is_stray_text(values, either, odd)):
             return None
+        if values.bare_numbers is None and numbers.n_unique() <= _FEW_LEVELS and _are_grades(values.cells):
+            return None
         if dates.names_a_date(values.name):
             days = dates.from_day_numbers(values, numbers, self.notes)
             if days is not None:
@@ -134,3 +136,9 @@ class Typist:
             self.notes.guess(
                 f"{values.point_at(united)}, so it was read as categories. If these are amounts, remove the units."
             )
+
+
+def _are_grades(cells: pl.Series) -> bool:
+    """Beside 1, a 1- is a little less, and no accountant's minus."""
+    distinct = set(cells.drop_nulls().unique())
+    return any(f"{cell}-" in distinct for cell in distinct)

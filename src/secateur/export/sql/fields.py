@@ -38,7 +38,9 @@ class Field:
         # Left bare, a column makes the database read the literals in the column's own type.
         is_typed = any(all(isinstance(s, str) and re.fullmatch(form, s) for s in every) for form in _TYPED_TEXT)
         self.sql = name if is_typed else dialect.text(name)
-        self._literals = [[dialect.string(text) for level in each for text in _texts(level)] for each in spellings]
+        self._literals = [
+            list({dialect.string(text): 0 for level in each for text in _texts(level)}) for each in spellings
+        ]
 
     def meets(self, condition: Condition) -> str:
         """One branch's condition. It is NULL for a missing value."""
