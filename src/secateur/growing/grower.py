@@ -104,7 +104,7 @@ class Grower:
         n_nodes = min(most[0] * sample.size, _NODES_A_CALL) + most[0]
         n_sides = most[2] + min(most[2], 4 * most[1]) * n_nodes
         fragment = Fragment.empty(n_nodes, max(n_classes, 1), most[1] * (n_nodes // 2), n_sides)
-        scratch = Scratch.empty(n_columns, n_classes, n_levels)
+        scratch = Scratch.empty(n_columns, n_classes, n_levels, int(self.problem.n_levels.sum()))
         place, budget = (sample.space, sample[1:], shoot.depth, shoot.stake), max(n_cells // n_columns, 1)
         grow_fragment(self.problem, self.limits, binary, multiway, *place, scratch, fragment, most, budget)
         fragment = fragment.trimmed()

@@ -16,6 +16,7 @@ OFFER = np.dtype(
         ("gain", np.float64),
         ("cut", np.intp),  # the number of entries on the low side
         ("agreement", np.float64),  # of the column's best surrogate; negative if it runs the other way round
+        ("first_note", np.intp),  # where a category's surrogate starts in the scratch's `surrogate_notes`
         ("split_info", np.float64),  # the entropy of a multiway split's branches, times the weight
         ("penalty", np.float64),  # what C4.5's MDL correction has taken off the gain
         ("stands", np.intp),  # whether a multiway split is on offer at all
@@ -72,9 +73,11 @@ class Scratch(NamedTuple):
     """Rows of one number a level; see the names below."""
     class_slots: Indices
     groups: Records
+    surrogate_notes: Ints
+    """The branch of each run, for every category end to end."""
 
     @classmethod
-    def empty(cls, n_columns: int, n_classes: int, n_levels: int) -> Self:
+    def empty(cls, n_columns: int, n_classes: int, n_levels: int, n_levels_in_all: int = 0) -> Self:
         width = SLOTS + max(n_classes, 1)
         return cls(
             np.empty(n_columns, OFFER),
@@ -84,6 +87,7 @@ class Scratch(NamedTuple):
             np.empty((3, n_levels), np.int32),
             np.empty(n_classes, np.intp),
             np.empty(max(n_levels, 2), GROUP),
+            np.empty(n_levels_in_all, np.int32),
         )
 
 

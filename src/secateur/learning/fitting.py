@@ -132,9 +132,13 @@ class Job:
         is_large = self.data.matrix.size > _LARGE
         trees = self.workers.limited_to(_MAX_LARGE_TREES_AT_ONCE if is_large else 1 + len(self.folds))
         within = self.workers.limited_to(-(-self.workers.count // trees.count) if is_large else 1)
-        tasks: list[Callable[[], Any]] = [lambda: self._main(risk, table.reweighted(self.data.weights), within)]
-        tasks += [partial(self._score_fold, risk, table, fold, within) for fold in self.folds]
-        (grown, sequence), *scores = trees.map(lambda task: task(), tasks)
+        score = partial(self._score_fold, risk, table, workers=within)
+        if is_large:  # on its own, so that no thread is left idle while an eleventh tree grows
+            grown, sequence = self._main(risk, table.reweighted(self.data.weights), self.workers)
+            scores = trees.map(score, self.folds)
+        else:
+            tasks: list[Callable[[], Any]] = [lambda: self._main(risk, table.reweighted(self.data.weights), within)]
+            (grown, sequence), *scores = trees.map(lambda task: task(), tasks + [partial(score, f) for f in self.folds])
         return grown, cross_validated(sequence, scores)
 
     def _main(self, risk: str, sample: Sample, workers: Workers) -> tuple[Grown, Sequence]:
@@ -148,7 +152,7 @@ class Job:
         # Validation rows for early stopping may lack any column.
         tree = self._grow(risk, sample, table.columns_with_holes() | self.settings.early_stopping, workers).tree
         del sample
-        return score_fold(tree, risk, self.data.held_out(rows))
+        return score_fold(tree, risk, self.data.gathered(rows))
 
     def _grow(self, risk: str, sample: Sample, may_be_missing: Flags, workers: Workers) -> Grown:
         settings, data, max_leaves = self.settings, self.data, self.settings.max_leaf_nodes

@@ -84,6 +84,10 @@ class Training:
     def held_out(self, rows: Indices) -> HeldOut:
         return HeldOut(self.cells, self.target, self.weights, rows)
 
+    def gathered(self, rows: Indices) -> HeldOut:
+        """The same as `held_out`, but copied close together, which makes sending them down a tree quicker."""
+        return HeldOut(Cells.of(self.matrix[rows]), self.target[rows], self.weights[rows], np.arange(len(rows)))
+
     def validation_rows(self, X_val: Any, y_val: Any) -> HeldOut | None:
         if X_val is None and y_val is None:
             return None

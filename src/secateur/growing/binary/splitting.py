@@ -1,16 +1,16 @@
 """Giving a node the test that the search chose, with its surrogates, and sending each row to a branch."""
 
-from ...arrays import TIE, Ints, Record
-from ...jit import at, step
+from ...arrays import TIE, Cells, Floats, Ints, Record
+from ...jit import at, inlined, step
 from ...tree.records import HIGH_FIRST, LOW_FIRST
-from ...tree.routing import branch_of
+from ...tree.routing import branch_by, branch_of, cell
 from ..halving import halve_lists, halve_rows
 from ..lists import NEW_VALUE, NOWHERE, Entries, row_of
 from ..offers import Site, list_of
 from ..recording import add_node, add_task, begin_split, record_subset, record_threshold
 from ..rules import Binary, Limits, Problem
 from ..tally import Tally
-from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, TRIED, Fragment, Scratch
+from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, Fragment, Scratch
 from .surrogates import Sides, heavier_branch, imitate, lean_rows, next_best
 
 
@@ -48,25 +48,42 @@ def _add_surrogates(
 ) -> None:
     """Record the columns that agree with the test more often than its heavier branch does, best first."""
     heavier, lighter = (sides.gross + abs(sides.net)) / 2, (sides.gross - abs(sides.net)) / 2
-    tolerance, branches = TIE * sides.gross, scratch.level_notes[TRIED]
+    tolerance, branches = TIE * sides.gross, scratch.surrogate_notes
+    n_noted = 0
     for column in range(len(site.lists)):
-        offer = scratch.offers[column]
+        offer, is_category = scratch.offers[column], problem.n_levels[column] > 0
         offer["agreement"] = 0.0
         if column != tested and offer["n_known"]:
-            imitate(list_of(site, column), problem.n_levels[column] > 0, sides, heavier + tolerance, offer, branches)
+            imitate(list_of(site, column), is_category, sides, heavier + tolerance, offer, branches[n_noted:])
+            offer["first_note"] = n_noted
+            n_noted += offer["n_runs"] * is_category
     for _ in range(limit):
         column = next_best(scratch.offers, heavier + tolerance, tolerance)
         if column < 0:
             break
         offer, split = scratch.offers[column], fragment.splits[fragment.counts[N_SPLITS]]
-        if problem.n_levels[column]:  # its branches have been written over
-            imitate(list_of(site, column), True, sides, heavier, offer, branches)
-        _record(problem, site, column, offer, branches, fragment)
+        _record(problem, site, column, offer, branches[offer["first_note"] :], fragment)
         if offer["agreement"] < 0:
             split["kind"] = HIGH_FIRST
         split["agreement"] = abs(offer["agreement"]) / sides.gross
         split["credit"] = (abs(offer["agreement"]) - heavier) / lighter
         offer["agreement"] = 0.0
+
+
+@inlined
+def _place_by_surrogates(
+    cells: Cells, site: Site, missing: Entries, fragment: Fragment, values: Floats, branches: Entries
+) -> None:
+    """The first surrogate places nearly all. Its values are fetched in a loop of their own, so the waits overlap."""
+    node, splits = site.node, fragment.splits
+    stand_in = splits[node["first_split"] + (node["n_splits"] > 1)]
+    for i in range(len(missing)):
+        values[i] = cell(cells, site.rows[row_of(missing[i])], stand_in["column"])
+    for i in range(len(missing)):
+        row, branch = row_of(missing[i]), branch_by(stand_in, fragment.sides, values[i])
+        if branch < 0:
+            branch = branch_of(node, fragment.nodes, splits, fragment.sides, cells, site.rows[row])
+        branches[row] = branch
 
 
 @step
@@ -106,9 +123,7 @@ def split_binary(
     heavier = heavier_branch(sides, net)
     for branch in range(2):
         add_node(fragment, 1.0 * (branch == heavier))
-    for i in range(len(missing)):
-        row = row_of(missing[i])
-        branches[row] = branch_of(node, fragment.nodes, fragment.splits, fragment.sides, problem.cells, site.rows[row])
+    _place_by_surrogates(problem.cells, site, missing, fragment, tally.amounts, branches)
 
     n_first = halve_rows(site, tally)
     n_second = len(site.rows) - n_first
