@@ -30,9 +30,10 @@ def test_the_table_is_breimans_sequence(seed, n_classes):
 
 
 @pytest.mark.parametrize("n_classes", [0, 3])
-@pytest.mark.parametrize("cp", [0, 0.004, 0.03, 2])
-def test_cp_gives_the_tree_that_pruning_the_full_one_does(n_classes, cp):
-    X, y = mixed_table(0, 400, n_classes)
+@pytest.mark.parametrize("cp", [0, 0.001, 0.002, 0.004, 0.01, 0.03, 2])
+@pytest.mark.parametrize("seed", range(6))
+def test_cp_gives_the_tree_that_pruning_the_full_one_does(seed, n_classes, cp):
+    X, y = mixed_table(seed, 400 * (1 + seed), n_classes, missing=0.1 * (seed % 2))
     pruned = full_tree(n_classes).fit(X, y).prune(cp=cp)
     assert full_tree(n_classes, cp=cp).fit(X, y).to_text() == pruned.to_text()
 

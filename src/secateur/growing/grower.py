@@ -104,7 +104,7 @@ class Grower:
         n_nodes = min(most[0] * sample.size, _NODES_A_CALL) + most[0]
         n_sides = most[2] + min(most[2], 4 * most[1]) * n_nodes
         fragment = Fragment.empty(n_nodes, max(n_classes, 1), most[1] * (n_nodes // 2), n_sides)
-        scratch = Scratch.empty(n_columns, n_classes, n_levels, int(self.problem.n_levels.sum()))
+        scratch = Scratch.empty(n_columns, n_classes, n_levels, int(self.problem.n_levels.sum()), n_nodes)
         place, budget = (sample.space, sample[1:], shoot.depth, shoot.stake), max(n_cells // n_columns, 1)
         grow_fragment(self.problem, self.limits, binary, multiway, *place, scratch, fragment, most, budget)
         fragment = fragment.trimmed()
@@ -112,7 +112,7 @@ class Grower:
 
 
 def _shoots_of(fragment: Fragment, sample: Sample) -> list[Shoot]:
-    tasks = fragment.stack.tolist()
+    tasks = [task[:5] for task in fragment.stack.tolist()]
     deferred = tasks.pop() if fragment.counts[DEFERRED] else None
     shoots = [
         Shoot(node, partial(Sample, sample.space, start, size, start + size), size, depth, stake)

@@ -1,6 +1,6 @@
 """The kernel that grows a piece of tree, depth first."""
 
-from ..arrays import TIE, Record
+from ..arrays import TIE, Floats, Record, Records
 from ..jit import kernel, step
 from ..tree.records import NO_GAIN, NOT_A_LEAF, PURE, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
 from .binary.search import choose_binary
@@ -24,6 +24,17 @@ def _reason_to_stop(node: Record, size: float, depth: int, stake: float, limits:
     if size < limits.min_split:
         return TOO_SMALL
     return UNDER_CP if stake <= limits.min_risk else NOT_A_LEAF
+
+
+@step
+def _least_cost(nodes: Records, root: int, first_below: int, price: float, costs: Floats) -> float:
+    """The least risk plus price for each split that pruning can leave in the subtree that was grown last."""
+    for number in range(len(nodes) - 1, first_below - 2, -1):
+        node = nodes[number if number >= first_below else root]
+        costs[number] = node["risk"]
+        if node["n_children"]:
+            costs[number] = min(node["risk"], price + costs[node["first_child"]] + costs[node["first_child"] + 1])
+    return costs[first_below - 1]  # type: ignore[no-any-return]
 
 
 @step
@@ -82,7 +93,11 @@ def grow_fragment(
             measure = node["weight"]
             if multiway.by_ratio:
                 negligible, tolerance = multiway.slack, C45_TIE * node["weight"]
-        stake = min(task["stake"], node["risk"])
+        stake, sibling = task["stake"], task["follows"]
+        if sibling and limits.min_risk > 0:
+            subtree = fragment.nodes[: counts[N_NODES]]
+            stake -= _least_cost(subtree, sibling, max(sibling, number) + 1, limits.min_risk, scratch.costs)
+        stake = min(stake, node["risk"])
         node["stop"] = _reason_to_stop(node, measure, depth, stake, limits, negligible)
         if node["stop"]:
             continue

@@ -23,7 +23,7 @@ def add_node(fragment: Fragment, share: float) -> None:
 def add_task(fragment: Fragment, node: int, start: int, size: int, depth: int, stake: float) -> None:
     task = fragment.stack[fragment.counts[N_STACKED]]
     task["node"], task["start"], task["size"], task["depth"], task["stake"] = node, start, size, depth, stake
-    fragment.nodes[node]["stop"] = PENDING
+    task["follows"], fragment.nodes[node]["stop"] = 0, PENDING
     fragment.counts[N_STACKED] += 1
 
 

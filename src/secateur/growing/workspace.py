@@ -28,10 +28,13 @@ GROUP = np.dtype(
 )
 """A branch of a multiway split that has rows."""
 
-TASK = np.dtype([*((name, np.intp) for name in ("node", "start", "size", "depth")), ("stake", np.float64)])
+TASK = np.dtype(
+    [*((name, np.intp) for name in ("node", "start", "size", "depth")), ("stake", np.float64), ("follows", np.intp)]
+)
 """A node that is yet to be grown, and its stretch of a `Workspace`.
 
 Its stake is the most risk that its subtree could save and still leave each ancestor's split paid for under `cp`.
+If `follows` is not 0, that is its sibling, whose subtree is grown just before it.
 """
 
 
@@ -73,11 +76,13 @@ class Scratch(NamedTuple):
     """Rows of one number a level; see the names below."""
     class_slots: Indices
     groups: Records
+    costs: Floats
+    """One for each node of the fragment."""
     surrogate_notes: Ints
     """The branch of each run, for every category end to end."""
 
     @classmethod
-    def empty(cls, n_columns: int, n_classes: int, n_levels: int, n_levels_in_all: int = 0) -> Self:
+    def empty(cls, n_columns: int, n_classes: int, n_levels: int, n_levels_in_all: int = 0, n_nodes: int = 0) -> Self:
         width = SLOTS + max(n_classes, 1)
         return cls(
             np.empty(n_columns, OFFER),
@@ -87,6 +92,7 @@ class Scratch(NamedTuple):
             np.empty((3, n_levels), np.int32),
             np.empty(n_classes, np.intp),
             np.empty(max(n_levels, 2), GROUP),
+            np.empty(n_nodes),
             np.empty(n_levels_in_all, np.int32),
         )
 

@@ -10,7 +10,7 @@ from ..offers import Site, list_of
 from ..recording import add_node, add_task, begin_split, record_subset, record_threshold
 from ..rules import Binary, Limits, Problem
 from ..tally import Tally
-from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, Fragment, Scratch
+from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, N_STACKED, Fragment, Scratch
 from .surrogates import Sides, heavier_branch, imitate, lean_rows, next_best
 
 
@@ -127,8 +127,12 @@ def split_binary(
 
     n_first = halve_rows(site, tally)
     n_second = len(site.rows) - n_first
-    add_task(fragment, first_child, site.start, n_first, site.depth + 1, site.stake)
-    add_task(fragment, first_child + 1, site.start + n_first, n_second, site.depth + 1, site.stake)
+    # The larger child is grown last, when the cost of its sibling is known and can lower its stake.
+    for branch in (int(n_second > n_first), int(n_second <= n_first)):
+        size = n_second if branch else n_first
+        add_task(fragment, first_child + branch, site.start + branch * n_first, size, site.depth + 1, site.stake)
+    top = fragment.counts[N_STACKED] - 1
+    fragment.stack[top - 1]["follows"] = fragment.stack[top]["node"]
     # Children that are sure to be leaves need no lists. Each limit here must also be one of `_reason_to_stop`'s.
     if (
         site.depth + 1 < limits.max_depth
