@@ -21,7 +21,7 @@ class _CompilationNotice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.given:
             self.given = True
-            notice("Compiling secateur's fast code for this computer. This happens once, and can take 20 seconds.")
+            notice("Compiling fast code for this computer. It happens once for each kind of model, and can take 20 s.")
 
     def on_end(self, event: Any) -> None:
         pass
