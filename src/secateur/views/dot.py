@@ -114,11 +114,12 @@ class Drawing:
         if self.model.classes is None:
             low, high = self._range
             (colour,) = shades(np.array([(self.tree.answers[node] - low) / (high - low or 1)]))
-            return side_by_side([swatch(colour, _BAR_WIDTH)])
+            return side_by_side([swatch(colour, _BAR_WIDTH)], _BAR_WIDTH)
         totals = self._palette.totals(self.model.class_counts[node])
         widths = np.maximum(np.round(totals / totals.sum() * _BAR_WIDTH), totals > 0).astype(int)
         widths[widths.argmax()] += _BAR_WIDTH - widths.sum()
-        return side_by_side([swatch(*pair) for pair in zip(self._palette.colours, widths, strict=True) if pair[1]])
+        cells = [swatch(*pair) for pair in zip(self._palette.colours, widths, strict=True) if pair[1]]
+        return side_by_side(cells, _BAR_WIDTH)
 
     def _key(self) -> list[str]:
         """The legend's rows of colours."""

@@ -31,8 +31,10 @@ def swatch(colour: str, width: int) -> str:
     return f'<TD BGCOLOR="{colour}" WIDTH="{width}" HEIGHT="9" FIXEDSIZE="TRUE"></TD>'
 
 
-def side_by_side(cells: list[str]) -> str:
-    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR>{"".join(cells)}</TR></TABLE>'
+def side_by_side(cells: list[str], width: int) -> str:
+    """Of a fixed size, or a longer line beneath would stretch it and open gaps between the cells."""
+    size = f'WIDTH="{width}" HEIGHT="9" FIXEDSIZE="TRUE"'
+    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {size}><TR>{"".join(cells)}</TR></TABLE>'
 
 
 def stacked(parts: list[str], spacing: int = 1) -> str:
