@@ -128,9 +128,19 @@ class Fragment(NamedTuple):
     def trimmed(self) -> "Fragment":
         """A copy of the part in use."""
         n_nodes, n_splits, n_sides, n_stacked, _ = self.counts.tolist()
-        used = zip(self[:5], (n_nodes, n_nodes, n_splits, n_sides, n_stacked), strict=True)
-        nodes, values, splits, sides, stack = (array[:n].view(np.uint8).copy().view(array.dtype) for array, n in used)
-        return Fragment(nodes, values, splits, sides, stack, self.counts)
+        return Fragment(
+            _copied(self.nodes[:n_nodes]),
+            _copied(self.values[:n_nodes]),
+            _copied(self.splits[:n_splits]),
+            _copied(self.sides[:n_sides]),
+            _copied(self.stack[:n_stacked]),
+            self.counts,
+        )
+
+
+def _copied(array: Records) -> Records:
+    """As bytes, because NumPy copies records one field at a time."""
+    return array.view(np.uint8).copy().view(array.dtype)
 
 
 N_NODES, N_SPLITS, N_SIDES, N_STACKED, DEFERRED = 0, 1, 2, 3, 4
