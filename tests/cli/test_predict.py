@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 from pathlib import Path
@@ -28,6 +29,17 @@ def test_codes_stay_text_and_new_ones_are_counted(cli):
     _, out, err = cli("predict model.json new.csv")
     assert out.split() == ["prediction", "a", "b", "c", "c"]
     assert "1 cell with a category that training never saw, such as '7'" in err
+
+
+def test_answers_stay_in_line_with_the_file(cli):
+    Path("old.csv").write_text("x,y\n" + "1,lo\n9,hi\n" * 10)
+    Path("new.csv").write_text('Title\nx,id\n\n1,"a\nb"\n,\nx,id\n9,c\n\n')
+    cli("fit old.csv --target y --output model.json")
+    _, out, err = cli("predict model.json new.csv")
+    assert list(csv.reader(io.StringIO(out))) == [["prediction"], [""], ["lo"], [""], [""], ["hi"]]
+    assert "Left 3 rows of the output empty" in err
+    cli("predict model.json new.csv --keep id --header-row 2 --output answers.parquet")
+    assert pl.read_parquet("answers.parquet")["id"].to_list() == [None, "a\nb", None, None, "c"]
 
 
 def test_a_label_is_never_a_formula(cli):

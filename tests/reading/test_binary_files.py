@@ -5,6 +5,7 @@ import datetime as dt
 import pandas as pd
 import polars as pl
 import pytest
+import xlwt
 
 from secateur.reading import Purpose, ReadOptions, read, read_table
 
@@ -20,6 +21,24 @@ def test_workbook_with_a_title_and_margins(write_workbook):
 def test_open_document(tmp_path):
     pd.DataFrame({"age": [50, 62], "城市": ["北京", "上海"]}).to_excel(tmp_path / "book.ods", index=False)
     assert read_table(tmp_path / "book.ods").rows() == [(50, "北京"), (62, "上海")]
+
+
+def test_old_excel(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    sheet.write_merge(0, 0, 0, 3, "Visits")
+    for row, cells in enumerate(ROWS, start=2):
+        for column, cell in enumerate(cells):
+            if cell is not None:
+                sheet.write(row, column, cell, xlwt.easyxf(num_format_str="DD/MM/YYYY" if column == 2 else "General"))
+    book.save(tmp_path / "book.xls")
+    table = read_table(tmp_path / "book.xls")
+    assert (table.columns, table.rows()) == (ROWS[0], TABLE)
+
+
+def test_header_row_is_the_sheets_row_number(write_workbook):
+    path = write_workbook(data=[[], ["Patient", "Patient", "Visit", "Habit"], *ROWS])
+    assert read_table(path, header_row=3).rows() == TABLE
 
 
 def test_the_largest_visible_table_is_read(write_workbook):
@@ -65,6 +84,14 @@ def test_parquet_keeps_its_types(tmp_path):
     table.write_parquet(tmp_path / "table[1].data")
     result = read_table(tmp_path / "table[1].data")
     assert (result.schema, result.rows()) == (table.schema, table.rows())
+
+
+def test_na_option_in_parquet(tmp_path):
+    day, never = dt.date(2024, 1, 31), dt.date(1900, 1, 1)
+    table = pl.DataFrame({"n": [-999, 1], "x": [0.5, -999.0], "text": ["NA", "- "], "day": [never, day]})
+    table.write_parquet(tmp_path / "table.parquet")
+    result = read_table(tmp_path / "table.parquet", na=["-999", "-", "1900-01-01"])
+    assert (result.schema, result.rows()) == (table.schema, [(None, 0.5, "NA", None), (1, None, None, day)])
 
 
 def test_parquet_with_other_types_asked_for(tmp_path):

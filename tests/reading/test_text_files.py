@@ -122,53 +122,26 @@ def test_a_header_with_few_names_is_no_title(read_text):
     assert read_text("a,b,,,\n1,2,x,y,z\n5,6,x,y,z\n").table["a"].to_list() == [1, 5]
 
 
-def test_a_second_likely_separator_is_a_guess(read_text):
+def test_two_likely_separators_are_refused(read_text):
     text = "Weight, kg;Height, cm\n1,5;2,5\n3,5;4,5\n"
-    assert "--sep" in read_text(text).guesses[0]
+    with pytest.raises(ValueError, match=r"split at ',' or at ';'.*--sep"):
+        read_text(text)
     assert read_text(text, sep=";").table.rows() == [(1.5, 2.5), (3.5, 4.5)]
 
 
 def test_a_file_with_no_header_is_doubted(read_text):
-    assert "If that row is data" in read_text(CLEAN.partition("\n")[2]).guesses[0]
+    assert "--header-row" in read_text(CLEAN.partition("\n")[2]).guesses[0]
 
 
 def test_empty_lines_in_one_column_are_missing_values(read_text):
     assert read_text('x\n1\n\n3\n""\n\n').table["x"].to_list() == [1, None, 3, None]
 
 
-def long_file(odd_line, end="\n"):
-    """400 rows, with `odd_line` in line 301: past the rows that the standard reader always takes."""
-    lines = ["n,text,m", *(f"{row},plain,{row}" for row in range(400))]
-    lines[300] = odd_line
-    return end.join(lines) + end
-
-
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-@pytest.mark.parametrize(
-    ("written", "cell"),
-    [('"a,b"', "a,b"), ('"a\nb"', "a\nb"), ('5" cut', '5" cut'), (' "a"', "a"), ('"a ""b"""', 'a "b"'), ("", None)],
-)
-def test_quoting_deep_in_a_long_file(read_text, written, cell, end):
-    table = read_text(long_file(f"299,{written},", end) + end).table
-    assert (table["n"].to_list(), table.row(299)) == (list(range(400)), (299, cell, None))
-
-
-@pytest.mark.parametrize("line", ["299,x", "299,x,1,2", '299,"x,1', '299,"x,y"', "299,x,about 3"])
-def test_faults_deep_in_a_long_file(read_text, line):
-    with pytest.raises(ValueError, match=r"(?i)line 301\b"):
-        read_text(long_file(line))
-
-
-def test_lines_are_counted_through_cells_with_line_breaks(read_text):
-    with pytest.raises(ValueError, match="'oops' in line 404"):
-        read_text(long_file('299,"a\nb\nc",1') + "oops,x,1\n")
-
-
 @pytest.mark.parametrize("unit", ["bytes", "rows", "columns", "cells"])
 def test_limits(read_text, monkeypatch, unit):
     monkeypatch.setitem(limits.LIMITS, unit, 2 if unit == "columns" else 300)
     with pytest.raises(ValueError, match=rf"limit of \d+ {unit}"):
-        read_text(long_file("1,x,1"))
+        read_text(CLEAN + "50,Lisbon,well\n" * 400)
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,12 @@ def test_whole_numbers_are_integers(read_cells):
     assert read_cells(["12.0", "3"]).table["x"].dtype == pl.Int64
 
 
+def test_the_other_decimal_mark_never_gives_categories_silently(read_cells):
+    with pytest.raises(ValueError, match=r"'1\.5' in line 2, which is not a number.*--decimal"):
+        read_cells(["1.5", "2.5"] * 3, decimal=",")
+    assert "--decimal" in read_cells(["1,2", "2,3"] * 3, decimal=".").guesses[0]
+
+
 def test_one_column_settles_the_decimal_mark_for_all(read_text):
     assert read_text("a;b\n1,234;2,5\n").table.row(0) == (1.234, 2.5)
     assert read_text("a;b\n1,234;2.5\n").table.row(0) == (1234, 2.5)
@@ -125,6 +131,11 @@ def test_date_format_applies_where_it_fits(read_text):
 def test_day_numbers_are_dates_only_under_such_a_name(read_text):
     reading = read_text("visit_date,update\n45322,45322\n")
     assert (reading.table.row(0), len(reading.guesses)) == ((dt.date(2024, 1, 31), 45322), 1)
+
+
+@pytest.mark.parametrize("name", ["Sales to date", "year-to-date", "paidToDate", "balance_at_due_date", "到期日期金额"])
+def test_an_amount_up_to_a_date_is_no_date(read_text, name):
+    assert read_text(f"{name},to_date\n45322,45322\n").table.row(0) == (45322, dt.date(2024, 1, 31))
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ def _with_validation(dataset: Dataset, y: pl.Series, path: str, options: ReadOpt
     """`y` is the target as the training file has it."""
     features = learn_schema(Source(dataset.X), dataset.categorical)[0].columns
     schema = dataset.as_read(Schema((*features, _target_column(y, dataset.task)), is_named=True))
-    result, table = read_as_trained(path, replace(options, categorical=None), schema, y.name)
+    result, table = read_as_trained(path, replace(options, categorical=None, header_row=None), schema, y.name)
     if absent := [c.name for c in schema.columns if c.kind is not Kind.IDENTIFIER and c.name not in table]:
         raise ValueError(f"The validation file has no column {absent[0]!r}. It needs the training file's columns.")
     notes = dataset.notes + [f"Validation file: {note}" for note in result.notes]

@@ -132,6 +132,8 @@ class Reading:
     """The decimal mark."""
     sheet: str | None = None
     """A workbook's sheet."""
+    header_row: Annotated[int | None, WHOLE] = None
+    """The line or row of the column names, from 1."""
     na: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None
     """Another spelling of a missing value. Can be repeated."""
     date_format: str | None = None

@@ -46,7 +46,17 @@ def score(
             answers.append(pl.Series("explanation", explanations(model, table), pl.String))
     if clashes := [answer.name for answer in answers if answer.name in kept]:
         raise ValueError(f"--keep {clashes[0]} has the name of a column that predict writes. Rename it in the file.")
-    return pl.DataFrame([*kept.values(), *answers])
+    return _with_gaps(pl.DataFrame([*kept.values(), *answers]), result.places)
+
+
+def _with_gaps(table: pl.DataFrame, places: pl.Series | None) -> pl.DataFrame:
+    """An empty row for each one skipped among the data, so that the answers can be pasted beside the file."""
+    if places is None or places[-1] < len(places):
+        return table
+    n_rows = places[-1] + 1
+    notice(f"Left {counted(n_rows - len(places), 'row')} of the output empty, to keep it in line with the file.")
+    rows = pl.repeat(None, n_rows, dtype=pl.UInt32, eager=True).scatter(places, pl.int_range(len(places), eager=True))
+    return pl.DataFrame([column.gather(rows) for column in table])
 
 
 def _matching_by_name(model: "TreeModel | MaxEntModel") -> "TreeModel | MaxEntModel":
@@ -78,10 +88,11 @@ def write(table: pl.DataFrame, output: Path | None) -> None:
     if suffix == ".parquet":
         table.write_parquet(content)
     else:
-        without_formulas(table).write_csv(content, separator="\t" if suffix == ".tsv" else ",")
+        empty = '""' if table.width == 1 else ""  # Most readers would skip an empty line.
+        without_formulas(table).write_csv(content, separator="\t" if suffix == ".tsv" else ",", null_value=empty)
     if output is None:
         sys.stdout.buffer.write(content.getbuffer())
         return
     with replacing(output) as file:
         file.write(content.getbuffer())
-    notice(f"Wrote {counted(len(table), 'prediction')} to {output}.")
+    notice(f"Wrote {counted(table['prediction'].count(), 'prediction')} to {output}.")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from .notes import Notes, quote, quote_some
-from .text import plain, present, trim
+from .text import nearly_all_differ, plain, present, tidy_all
 from .values import Values
 
 _GENOTYPE = re.compile(r"(([a-z])/?\2)+")  # AA, Aa and aa, or AaBb: here the case is the meaning.
@@ -23,17 +23,17 @@ def match_spellings(cells: pl.Series, levels: Iterable[str]) -> pl.Series:
     new = cells.filter(~cells.is_in(known.implode())).unique()
     if new.is_empty():
         return cells
-    keys = _keys(trim(known).str.normalize("NFC"))
+    keys = _keys(tidy_all(known))
     by_key = dict(zip(keys.filter(keys.is_unique()), known.filter(keys.is_unique()), strict=True))
-    pairs = zip(new, _keys(trim(new).str.normalize("NFC")), strict=True)
+    pairs = zip(new, _keys(tidy_all(new)), strict=True)
     return cells.replace({cell: by_key[key] for cell, key in pairs if key in by_key and not _GENOTYPE.fullmatch(key)})
 
 
 def merge_spellings(values: Values, notes: Notes) -> pl.Series:
     """The cells, each in the commonest of the spellings that differ only in case, width, spacing or a last period."""
     cells = values.cells
-    if present(cells) >= 20 and cells.drop_nulls().n_unique() >= 0.9 * values.count(cells.is_not_null()):
-        return cells  # Identifiers, where aB3 is not Ab3.
+    if _are_identifiers(values):
+        return cells  # Here aB3 is not Ab3.
     keys = _keys(cells)
     if keys.n_unique() == cells.n_unique():
         return cells
@@ -55,6 +55,13 @@ def merge_spellings(values: Values, notes: Notes) -> pl.Series:
     more = f" and merged {len(merged) - 5:,} more spellings" if len(merged) > 5 else ""
     notes.repair(f"In {quote(values.name)}, read {shown}{more}.")
     return cells.replace(merged)
+
+
+def _are_identifiers(values: Values) -> bool:
+    cells = values.cells
+    if values.are_rows and nearly_all_differ(cells):
+        return True
+    return present(cells) >= 20 and cells.drop_nulls().n_unique() >= 0.9 * values.n_present
 
 
 def other_spellings(values: Values, kept: pl.Series) -> dict[str, list[str]]:

@@ -13,6 +13,8 @@ from .missing import missing_markers
 from .names import match_columns
 from .notes import Notes, quote_some
 from .options import Purpose, ReadOptions, listed
+from .plain_numbers import Parsed
+from .settling import settle
 from .text import blank_out
 from .typist import Typist
 from .values import Values
@@ -28,39 +30,45 @@ class Typed(NamedTuple):
 
 
 def type_columns(
-    columns: list[Column], separator: str | None, options: ReadOptions, purpose: Purpose, notes: Notes
+    columns: list[Column],
+    separator: str | None,
+    options: ReadOptions,
+    purpose: Purpose,
+    notes: Notes,
+    parsed: Parsed | None = None,
 ) -> Typed:
     """Empties `columns` to free their text early."""
     names, kinds = [column.name for column in columns], purpose.kinds
     used, forced = purpose.used(names), set(match_columns(listed(options.categorical), names))
+    may_be_numbers = used - forced if kinds is None else {name for name in kinds if kinds[name] == "number"}
     markers = missing_markers(options)
-    typed = {column.name: _untouched(column) for column in columns if column.name not in used}
+    settled = settle(columns, parsed, may_be_numbers, kinds is None, options)
+    typed = settled.numbers | {column.name: _untouched(column) for column in columns if column.name not in used}
     signs: dict[str, str] = {}
 
     def type_one(values: Values) -> tuple[str, pl.Series, dict[str, list[str]], Notes]:
-        typist = Typist(mark or ".", options.date_format, markers, Notes(), signs)
+        typist = Typist(mark or ".", options.date_format, markers, Notes(), signs, options.decimal is not None)
         if kinds is not None:
             results = typist.as_kind(values, kinds[values.name])
         else:
             results = merge_spellings(values, typist.notes) if values.name in forced else typist.infer(values)
         return values.name, values.expand(results), other_spellings(values, results), typist.notes
 
-    def may_be_numbers(values: Values) -> bool:
-        return values.name not in forced if kinds is None else kinds[values.name] == "number"
-
     # Polars works on a series with one thread, but lets other threads run. Short columns are not worth the switching.
     is_long = any(len(column.cells) > 50_000 for column in columns)
     spellings = {}
     with ThreadPoolExecutor(pl.thread_pool_size() if is_long else 1) as pool:
         pending = list(pool.map(partial(Values, markers=markers), (c for c in columns if c.name not in typed)))
-        if found := {marker: None for values in pending for marker in values.markers_found if marker}:
-            notes.repair(f"Read {quote_some(list(found))} as missing.")
-        mark = options.decimal
+        found = settled.markers + [marker for values in pending for marker in values.markers_found if marker]
+        if found:
+            notes.repair(f"Read {quote_some(list(dict.fromkeys(found)))} as missing.")
+        mark = options.decimal or settled.decimal
         if mark is None:
             voters = set(names) - used - forced
             unused = list(pool.map(partial(Values, markers=markers), (c for c in columns if c.name in voters)))
             trained = purpose.trained.decimal if purpose.trained else None
-            mark = judge_decimal_mark(list(filter(may_be_numbers, pending)), unused, separator, trained, notes)
+            numeric = [values for values in pending if values.name in may_be_numbers]
+            mark = judge_decimal_mark(numeric, unused, separator, trained, notes)
         outcomes = pool.map(type_one, pending)
         columns.clear()
         pending.clear()
@@ -76,4 +84,5 @@ def type_columns(
 
 
 def _untouched(column: Column) -> pl.Series:
-    return blank_out(column.cells, column.cells == "")
+    cells = column.cells.str.strip_chars_start(" ")  # One of the two splitters drops these.
+    return blank_out(cells, cells == "")

@@ -15,7 +15,8 @@ _YEAR_LAST = [f"%{a}{mark}%{b}{mark}%Y" for mark in "/.-" for a, b in ("dm", "md
 _YEAR_LAST += ["%d %B %Y", "%d-%B-%Y", "%d/%B/%Y", "%d%B%Y", "%B %d, %Y", "%B %d %Y"]
 _SHORT_YEAR = [pattern.replace("%Y", "%y") for pattern in _YEAR_LAST + _YEAR_FIRST[:4]]
 _FORMATS = [*_YEAR_FIRST, *_YEAR_LAST, *_SHORT_YEAR, "%Y%m%d"]
-_TIMES = [" %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", "", " %I:%M:%S %p", " %I:%M %p"]
+# Whole seconds come first, since %.f makes parsing ten times slower.
+_TIMES = [" %H:%M:%S", "T%H:%M:%S", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", "", " %I:%M:%S %p", " %I:%M %p"]
 _TIMES += ["T%H:%M:%S%.f%#z", " %H:%M:%S%.f%#z"]
 
 _DATE_LIKE = (
@@ -23,6 +24,10 @@ _DATE_LIKE = (
     r"|\d{1,4}[-/ ]?[A-Za-z]{3,9}[-/ ]?\d{1,4}|[A-Za-z]{3,9} \d\d?,? \d{2,4})(日|[ T]|$)"
 )
 _NAMES_A_DATE = re.compile(r"(?<![A-Za-z])(?i:date|dob)(?![a-z])|[a-z]Date|日期")
+# "Sales to date" and "amount at due date" are amounts.
+_NAMES_AN_AMOUNT = re.compile(
+    r"(?i)\w +(to|at|on|by|per|since|until|till|before|after|as of)\b.*\bdate\b|日期.*[额額量价價]"
+)
 _SAMPLE_SIZE = 200
 
 
@@ -31,22 +36,28 @@ def parse_dates(cells: pl.Series, pattern: str) -> pl.Series:
     cells, pattern = plain(cells), plain(pl.Series([pattern]))[0]
     if "%B" in pattern:
         cells = cells.str.replace(r"(?i)\bsept\b", "Sep")
-    has_times = not re.search("%[HITR]", pattern) and cells.str.contains(":", literal=True).any()
+    has_times = not re.search("%[HITR]", pattern) and _holds_colon(cells)
     dates = pl.repeat(None, len(cells), dtype=pl.Datetime("us"), eager=True)
     for time in _TIMES if has_times else [""]:
-        unread = blank_out(cells, dates.is_not_null())
-        if not present(unread):
+        if present(dates) == present(cells):
             break
+        unread = blank_out(cells, dates.is_not_null())
         try:
             read = unread.str.to_datetime(pattern + time, time_unit="us", strict=False, cache=False)
         except pl.exceptions.PolarsError:
             raise ValueError(f"--date-format takes a pattern such as %d/%m/%Y, not {quote(pattern)}.") from None
-        dates = dates.fill_null(read.dt.replace_time_zone(None))
-    return blank_out(dates, ~dates.dt.year().is_between(1000, 9999))  # %Y would read 24 as the year 24.
+        read = read.dt.replace_time_zone(None)
+        dates = dates.fill_null(read) if present(dates) else read
+    # %Y would read 24 as the year 24.
+    return blank_out(dates, (dates < dt.datetime(1000, 1, 1)) | (dates > dt.datetime.max))
+
+
+def _holds_colon(cells: pl.Series) -> bool:
+    return any(part.str.contains(":", literal=True).any() for part in (cells.head(_SAMPLE_SIZE), cells))
 
 
 def looks_like_dates(values: Values) -> bool:
-    return values.bare_numbers is None and values.share(plain(values.cells).str.contains(_DATE_LIKE)) >= 0.5
+    return values.bare_numbers is None and values.often_match(_DATE_LIKE)
 
 
 def date_readings(values: Values) -> dict[str, pl.Series]:
@@ -58,7 +69,8 @@ def date_readings(values: Values) -> dict[str, pl.Series]:
             readings[pattern] = parse_dates(values.cells, pattern)
             if pattern in _YEAR_FIRST and not values.unread(readings[pattern]).any():
                 return {pattern: readings[pattern]}
-    return dict(sorted(readings.items(), key=lambda reading: -values.share(reading[1].is_not_null())))
+    complete = {pattern: dates for pattern, dates in readings.items() if present(dates) == present(values.cells)}
+    return complete or dict(sorted(readings.items(), key=lambda reading: -values.share(reading[1].is_not_null())))
 
 
 def choose_reading(values: Values, readings: dict[str, pl.Series], notes: Notes) -> pl.Series:
@@ -96,11 +108,12 @@ def _first_part(pattern: str) -> str:
 
 
 def _without_midnight(dates: pl.Series) -> pl.Series:
-    return dates.cast(pl.Date) if (dates.dt.time() == dt.time()).all() else dates
+    return dates.cast(pl.Date) if all((part.dt.time() == dt.time()).all() for part in (dates.head(), dates)) else dates
 
 
 def names_a_date(name: str) -> bool:
-    return bool(_NAMES_A_DATE.search(name))
+    words = re.sub(r"[-_.]|(?<=[a-z])(?=[A-Z])", " ", name)
+    return bool(_NAMES_A_DATE.search(name)) and not _NAMES_AN_AMOUNT.search(words)
 
 
 def from_day_numbers(values: Values, numbers: pl.Series, notes: Notes) -> pl.Series | None:

@@ -14,12 +14,13 @@ _ENCODINGS = {
     "cp950": "traditional Chinese (Big5)",
     "cp1252": "Western European (Windows-1252)",
 }
+_SAMPLE_BYTES = 4_000_000  # The detector decodes all that it is given, once for each encoding.
 _WORD = re.compile(r'[^,;|\t\r\n"]{0,15}[^\x00-\x7f][^,;|\t\r\n"]{0,15}')
 
 
 def to_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
     """`data` in UTF-8. Bytes that are taken for UTF-8 already are checked only when they are split."""
-    encoding = encoding or ("utf-8" if data.isascii() else _detect(data, notes))
+    encoding = encoding or _detect(_first_lines(data), notes)
     try:
         if codecs.lookup(encoding).name == "utf-8":
             return data
@@ -40,6 +41,11 @@ def undecodable(data: bytes, encoding: str) -> ValueError:
     return ValueError(
         f"{place} is not {encoding} text. Save the file as CSV UTF-8, or name its encoding with --encoding."
     )
+
+
+def _first_lines(data: bytes) -> bytes:
+    end = data.find(b"\n", _SAMPLE_BYTES)
+    return data if end < 0 else data[: end + end % 2]  # UTF-16 takes bytes in pairs.
 
 
 def _detect(data: bytes, notes: Notes) -> str:

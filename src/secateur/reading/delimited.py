@@ -1,7 +1,7 @@
 """Splits CSV and its relatives into cells.
 
 The standard library's reader defines the result. Polars, many times faster, takes over after the first rows when
-the rest is regular.
+the rest is regular (`body`).
 """
 
 import csv
@@ -14,11 +14,11 @@ import polars as pl
 
 from .decoding import undecodable
 from .grid import Grid, transpose
+from .header import rows_to_search
 from .limits import check_shape
 from .notes import Notes, count
 from .text import tidy
 
-_HEAD_ROWS = 200
 _BATCH_CELLS = 20_000  # Larger batches keep the garbage collector busy.
 _SAMPLE_BYTES = 50_000
 _SAMPLE_LINES = 100
@@ -26,37 +26,56 @@ _SAMPLE_LINES = 100
 _Row = tuple[int, list[str]]  # A row's first line, and its cells.
 
 
-def split_text(data: bytes, separator: str | None, notes: Notes) -> Grid:
-    """The cells of UTF-8 `data`."""
-    sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", errors="ignore").lstrip("\r\n")
-    _refuse_other_formats(sample)
-    declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]', sample, re.IGNORECASE)
-    separator = separator or (declared[1] if declared else _find_separator(sample, notes))
+class TextFile:
+    """UTF-8 `data`, split in two steps: how the body is best read depends on the rows just below the column names."""
 
-    rows = dropwhile(lambda row: not tidy("".join(row[1])), _split_exactly(data, separator))
-    head = list(islice(rows, bool(declared), _HEAD_ROWS))
-    width = max((len(cells) for _, cells in head), default=0)
-    check_shape(len(head), width)
-    parts = [_as_part(head, width)]
-    if following := next(rows, None):
-        from .quick_split import split_quickly
+    def __init__(self, data: bytes, separator: str | None, first_line: int) -> None:
+        if b"\r\r\n" in data[:_SAMPLE_BYTES]:  # Python's csv module writes these on Windows, unless told not to.
+            data = data.replace(b"\r\r\n", b"\r\n")
+        sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", errors="ignore")
+        _refuse_other_formats(sample)
+        declared = re.match(r'[\r\n]*"?sep=([^"\r\n])"?[,;\t]*[\r\n]', sample, re.IGNORECASE)
+        self._data = data
+        self._separator = separator or (declared[1] if declared else _find_separator(data, first_line))
+        rows = _split_exactly(data, self._separator, first_line)
+        self._rows = dropwhile(lambda row: not tidy("".join(row[1])), rows)
+        if declared and first_line == 1:
+            next(self._rows, None)
 
-        quick = split_quickly(data, separator, following[0], len(following[1]), width)
-        if quick is not None:
-            parts.append(quick)
-        else:
-            parts.append(_as_part([following], width))
-            while batch := list(islice(rows, _BATCH_CELLS // (width + 1) + 100)):
-                parts.append(_as_part(batch, width))
-                check_shape(batch[-1][0], width)
-    lines, widths, *cells = pl.concat(parts, how="diagonal").get_columns()
-    if len(lines) and lines[-1] - lines[0] >= len(lines):
-        spanning = lines.diff(null_behavior="drop") > 1
-        notes.repair(
-            f"Quotation marks join several lines into one row in {count(int(spanning.sum()), 'place')}, "
-            f"first in line {lines[spanning.arg_true()[0]]}."
+    def head(self) -> Grid:
+        rows = list(islice(self._rows, 1))
+        rows += islice(self._rows, 2 * rows_to_search(len(rows[0][1]) if rows else 1))
+        width = max((len(cells) for _, cells in rows), default=0)
+        check_shape(len(rows), width)
+        return self._as_grid(rows, width)
+
+    def complete(self, grid: Grid, markers: list[str], notes: Notes) -> None:
+        """Adds the other rows to what is left of the head."""
+        width = len(grid.cells)
+        if following := next(self._rows, None):
+            from .body import Body
+
+            if not Body(self._data, self._separator, following[0], len(following[1])).append_to(grid, markers):
+                parts = [self._as_grid([following], width)]
+                while batch := list(islice(self._rows, _BATCH_CELLS // (width + 1) + 100)):
+                    parts.append(self._as_grid(batch, width))
+                    check_shape(batch[-1][0], width)
+                grid.extend(parts)
+        lines = grid.lines
+        if len(lines) and lines[-1] - lines[0] >= len(lines):
+            spanning = lines.diff(null_behavior="drop") > 1
+            notes.repair(
+                f"Quotation marks join several lines into one row in {count(int(spanning.sum()), 'place')}, "
+                f"first in line {lines[spanning.arg_true()[0]]}."
+            )
+
+    def _as_grid(self, rows: list[_Row], width: int) -> Grid:
+        return Grid(
+            cells=transpose([cells for _, cells in rows], width, pl.String),
+            lines=pl.Series([line for line, _ in rows], dtype=pl.UInt32),
+            widths=pl.Series([len(cells) for _, cells in rows], dtype=pl.UInt32),
+            separator=self._separator,
         )
-    return Grid(cells, lines, widths, separator)
 
 
 def _refuse_other_formats(sample: str) -> None:
@@ -70,29 +89,29 @@ def _refuse_other_formats(sample: str) -> None:
         )
 
 
-def _find_separator(sample: str, notes: Notes) -> str:
+def _lines_of(data: bytes, first_line: int, errors: str) -> Iterator[str]:
+    return islice(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors, newline=""), first_line - 1, None)
+
+
+def _find_separator(data: bytes, first_line: int) -> str:
     from clevercsv import Detector
 
-    lines = re.split(r"\r\n?|\n", sample.replace("\0", ""))[:_SAMPLE_LINES]
-    dialect = Detector().detect("\n".join(lines), delimiters=",;\t|")
+    lines = dropwhile(str.isspace, _lines_of(data, first_line, "ignore"))
+    sample = "\n".join(line.rstrip("\r\n") for line in islice(lines, _SAMPLE_LINES))
+    dialect = Detector().detect(sample[:_SAMPLE_BYTES].replace("\0", ""), delimiters=",;\t|")
     if dialect is None:
         raise ValueError("It is unclear what separates the columns. Name the separator with --sep.")
-    separator = dialect.delimiter or ","  # A file of one column has none.
-    for rival in ";\t":
-        if rival != separator and all(rival in line for line in lines if line):
-            notes.guess(f"Split the lines at {separator!r}, but each also holds {rival!r}. To split there, use --sep.")
-    return separator
+    return dialect.delimiter or ","  # A file of one column has none.
 
 
-def _split_exactly(data: bytes, separator: str) -> Iterator[_Row]:
-    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
+def _split_exactly(data: bytes, separator: str, first_line: int) -> Iterator[_Row]:
     # Unless it is strict, the reader lets a stray quotation mark swallow the rows after it.
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    reader = csv.reader(_lines_of(data, first_line, "strict"), delimiter=separator, skipinitialspace=True, strict=True)
+    line = first_line
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = first_line + reader.line_num
     except UnicodeDecodeError:
         raise undecodable(data, "utf-8") from None
     except csv.Error as error:
@@ -101,14 +120,3 @@ def _split_exactly(data: bytes, separator: str) -> Iterator[_Row]:
             f"The row in line {line} has a quotation mark that is not closed at the end of its cell{too_long}. "
             "Correct it, or name the right separator with --sep."
         ) from None
-
-
-def _as_part(rows: list[_Row], width: int) -> pl.DataFrame:
-    columns = transpose([cells for _, cells in rows], width, pl.String)
-    return pl.DataFrame(
-        {
-            "line": pl.Series([line for line, _ in rows], dtype=pl.UInt32),
-            "width": pl.Series([len(cells) for _, cells in rows], dtype=pl.UInt32),
-            **{str(position): column for position, column in enumerate(columns)},
-        }
-    )

@@ -3,19 +3,31 @@
 import heapq
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from .grid import Grid
 from .missing import USUAL_MARKERS
 from .names import loose
 from .notes import Notes, count, quote, quote_some
 from .numbers import SIGN
-from .text import tidy
+from .options import ReadOptions
 
-_ROWS_SEARCHED = 100
 _COLONS = (":", "：")
 _MOST_DETAIL_ROWS = 8
+_DETAIL = re.compile(r"(?i)\w+ed (by|on|at|from|for)|导出.*|制表.*")
 _VALUE = re.compile(rf"([-+−(]|{SIGN} ?)*\d[\d.,:/\-' )]*([eE][-+]?\d+)? ?{SIGN}?\)?")  # Loosely, a number or a date.
+
+
+class Header(NamedTuple):
+    names: list[str]
+    is_sure: bool
+
+
+def rows_to_search(width: int) -> int:
+    return max(20, min(100, 20_000 // max(width, 1)))
 
 
 def is_value(cell: str) -> bool:
@@ -27,18 +39,36 @@ def is_word(cell: str) -> bool:
     return bool(re.search(r"\w", cell)) and not is_value(cell) and cell not in USUAL_MARKERS
 
 
-def take_header(grid: Grid, expected: Collection[str], notes: Notes) -> list[str]:
-    """Removes the header and all above it from `grid`, and returns its cells. `expected` names help to find it."""
-    rows = [[tidy(cell or "") for cell in row] for row in grid.rows(0, _ROWS_SEARCHED)]
-    position = _find_by_names(rows, expected)
+def take_header(grid: Grid, expected: Collection[str], options: ReadOptions, notes: Notes) -> Header:
+    """Removes the header and all above it from `grid`. `expected` names help to find it."""
+    _drop_top(grid, options.header_row)
+    rows = grid.rows(0, rows_to_search(len(grid.cells)))
+    places = [f"{grid.unit} {line}" for line in grid.lines.head(len(rows))]
+    position, is_sure = 0 if options.header_row else _find_by_names(rows, expected), True
     if position is None:
-        position = _find_by_shape(rows, grid.widths.head(_ROWS_SEARCHED).to_list())
-        _check_choice(rows, position, f"{grid.unit} {grid.lines[position]}", notes)
+        position = _find_by_shape(rows, grid.widths.head(len(rows)).to_list())
+        if grid.separator and not options.sep:
+            _refuse_split_cells(rows, position, grid.separator)
+        position = _weigh_neighbours(rows, position, places)
+        is_sure = _check_choice(rows, position, places[position], notes)
     if above := [" ".join(filter(None, row)) for row in rows[:position] if any(row)]:
         notes.repair(f"Skipped {count(len(above), grid.unit)} above the column names: {quote_some(above, 2)}.")
     names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in rows[position][: grid.widths[position]]]
     grid.keep_rows(slice(position + 1, None))
-    return names
+    return Header(names, is_sure)
+
+
+def _drop_top(grid: Grid, header_row: int | None) -> None:
+    """Drops the rows above the one that the user names, or else the empty ones."""
+    if header_row:
+        grid.keep_rows(grid.lines >= header_row)
+        if header_row not in grid.lines.head(1) or not any(grid.rows(0, 1)[0]):
+            raise ValueError(f"--header-row {header_row} names a {grid.unit} that is empty or past the end.")
+    elif not any(map(any, grid.rows(0, 1))):
+        filled = ~grid.blank_rows()
+        if not filled.any():
+            raise ValueError("The file is empty.")
+        grid.keep_rows(slice(filled.arg_true()[0], None))
 
 
 def _find_by_names(rows: list[list[str]], expected: Collection[str]) -> int | None:
@@ -88,18 +118,71 @@ def _ends_details(above: list[list[str]], row: list[str]) -> bool:
     return not any(above[-1]) or (in_pairs and any(is_value(cell) for detail in above for cell in detail))
 
 
-def _check_choice(rows: list[list[str]], position: int, place: str, notes: Notes) -> None:
-    """Speaks up when the chosen row may be data, which would be lost."""
+def _refuse_split_cells(rows: list[list[str]], position: int, separator: str) -> None:
+    """A table cut at the wrong character may look regular, but has the right one in every row, from its header on."""
+    last_skipped = [at for at in range(position) if any(rows[at])][-1:]
+    for other, start in [*product(";\t", [position]), *product(",|", last_skipped)]:
+        counts = {"".join(row).count(other) for row in rows[start:] if any(row)}
+        if other != separator and len(counts) == 1 and 0 not in counts:
+            raise ValueError(f"The lines can be split at {separator!r} or at {other!r}. Name the separator with --sep.")
+
+
+def _weigh_neighbours(rows: list[list[str]], position: int, places: list[str]) -> int:
+    """In a table of words, shape cannot tell "Exported by, John" from a header. What the columns repeat can."""
+    filled = [at for at, row in enumerate(rows) if any(row)]
+    order = filled.index(position)
+    for upper, lower in pairwise(filled[max(order - 1, 0) : order + 2]):
+        n_upper, n_lower = (sum(map(bool, rows[at])) for at in (upper, lower))
+        below = [row for row in rows[lower + 1 :] if any(row)]
+        if n_upper < 2 or not rows[upper][0]:
+            continue
+        if lower == position and sum(map(is_word, rows[upper])) >= n_lower and any(map(is_value, rows[lower])):
+            return upper
+        if any(is_value(cell) for row in [rows[lower], *below] for cell in row):
+            continue
+        is_set_apart = lower > upper + 1 and any(rows[min(lower + 1, len(rows) - 1)])
+        is_doubted = (
+            upper == position and n_upper == 2 and (n_lower > 2 or is_set_apart or _DETAIL.fullmatch(rows[upper][0]))
+        )
+        is_full_title = lower == position and n_upper >= n_lower - 1 and not any(map(is_value, rows[upper]))
+        if not (is_doubted or is_full_title):
+            continue
+        is_data = _is_like_data(rows[lower], below)
+        if is_data is not None:
+            return upper if is_data else lower
+        if lower == upper + 1 and (is_doubted or n_upper >= n_lower):
+            first, second = (places[at].split()[-1] for at in (upper, lower))
+            one, other = (f"{places[at]} ({quote_some(list(filter(None, rows[at])), 3)})" for at in (upper, lower))
+            raise ValueError(
+                f"The column names could be in {one} or in {other}. Use --header-row {first} or --header-row {second}."
+            )
+    return position
+
+
+def _is_like_data(row: list[str], below: list[list[str]]) -> bool | None:
+    """Whether the row's cells come again in the columns of few levels, or `None` if those do not say."""
+    recurring, new = 0, 0
+    for cell, column in zip(row, zip(*below, strict=True), strict=False):
+        uses = Counter(filter(None, column))
+        recurring += cell in uses
+        new += bool(cell) and cell not in uses and 10 * list(uses.values()).count(1) < uses.total()
+    return None if recurring == new else recurring > new
+
+
+def _check_choice(rows: list[list[str]], position: int, place: str, notes: Notes) -> bool:
+    """Whether the chosen row is surely no data, which would be lost. Speaks up if it may be."""
     names = [name for name in rows[position] if name]
     values = [name for name in names if is_value(name)]
     skipped = any(map(any, rows[:position]))
     if skipped and values == names:
         raise ValueError(
             f"Found no column names: {place} holds only numbers, and the rows above it have too few cells. "
-            "Name each column in the first row. If there is one column with decimal commas, use --sep ';'."
+            "Name their row with --header-row. If there is one column with decimal commas, use --sep ';'."
         )
     if values or (skipped and not any(is_value(cell) for row in rows[position + 1 :] for cell in row)):
         notes.guess(
             f"Took {place} for the column names, such as {quote((values or names)[0])}. "
-            "If that row is data, put a row of names at the top of the file."
+            "If that row is data, add a row of names to the file, or point to theirs with --header-row."
         )
+        return False
+    return True

@@ -6,27 +6,21 @@ from collections.abc import Collection
 import polars as pl
 
 from .grid import Column, Grid
-from .header import is_word, take_header
+from .header import Header, is_word
 from .names import make_distinct, respell
 from .notes import Notes, count, quote
-from .text import is_blank, tidy, trim
+from .text import is_blank, trim
 
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|[合总總]\s*[计計]|总和|總和)\s*[:：]?")
 _MOST_FOOTER_ROWS = 5
 _UNNAMED = re.compile(r"|Unnamed: \d+")  # The second is how pandas saves an empty name that it has read.
 
 
-def find_columns(grid: Grid, expected: Collection[str] | None, notes: Notes) -> list[Column]:
-    """The columns of the table in `grid`. `expected` holds a model's column names when the file is to be scored."""
-    if not any(tidy(cell or "") for row in grid.rows(0, 1) for cell in row):
-        filled = ~_blank_rows(grid)
-        if not filled.any():
-            raise ValueError("The file is empty.")
-        grid.keep_rows(slice(filled.arg_true()[0], None))
-    n_guesses = len(notes.guesses)
-    names = take_header(grid, expected or (), notes)
+def find_columns(grid: Grid, header: Header, expected: Collection[str] | None, notes: Notes) -> list[Column]:
+    """The columns of the rows below the header. `expected` holds a model's column names when they are to be scored."""
+    names = header.names
     _drop_blank_rows(grid, len(names), notes)
-    if len(notes.guesses) == n_guesses:  # If the names may be a row of data, so may the rows like it.
+    if header.is_sure:  # If the names may be a row of data, so may the rows like it.
         _drop_repeated_headers(grid, names, notes)
     _drop_total(grid, expected is not None, notes)
     if grid.lines.is_empty():
@@ -38,32 +32,13 @@ def find_columns(grid: Grid, expected: Collection[str] | None, notes: Notes) -> 
         raise ValueError("The file has no named column. Put the column names in the first row.")
     final_names = make_distinct(respell(list(kept.values()), expected or ()), expected)
     return [
-        Column(name, grid.cells[position], grid.lines, grid.unit, grid.stored[position] if grid.stored else None)
-        for position, name in zip(kept, final_names, strict=True)
+        Column(name, grid.cells[at], grid.lines, grid.unit, grid.stored[at] if grid.stored else None, at)
+        for at, name in zip(kept, final_names, strict=True)
     ]
 
 
-def _rows_matching(grid: Grid, texts: list[str]) -> pl.Series:
-    """True for the rows that start with `texts`. Each column is searched only in the rows that are still in doubt."""
-    matching = pl.repeat(False, len(grid.lines), eager=True)
-    if not grid.cells:
-        return matching
-    first = pl.first().str.contains(texts[0], literal=True) if texts[0] else ~pl.first().str.contains("[!-~]")
-    rows = grid.cells[0].to_frame().lazy().select(first.fill_null(not texts[0])).collect().to_series().arg_true()
-    for column, text in zip(grid.cells, texts, strict=False):
-        if rows.is_empty():
-            return matching
-        rows = rows.filter(trim(column.gather(rows)).fill_null("") == text)
-    return matching.scatter(rows, True)
-
-
-def _blank_rows(grid: Grid) -> pl.Series:
-    # A row wider than the grid has been cut, and what it lost may not be blank.
-    return _rows_matching(grid, [""] * len(grid.cells)) & (grid.widths <= len(grid.cells))
-
-
 def _drop_blank_rows(grid: Grid, n_names: int, notes: Notes) -> None:
-    blank = _blank_rows(grid)
+    blank = grid.blank_rows()
     if n_names == 1:  # With one column, an empty line among the values is how a missing value is written.
         blank = (grid.widths == 0).cum_min(reverse=True)
         grid.widths = grid.widths.clip(1)
@@ -71,12 +46,12 @@ def _drop_blank_rows(grid: Grid, n_names: int, notes: Notes) -> None:
         lines = grid.lines.filter(blank)
         listed = ", ".join(map(str, lines.head(5))) + ", ..." * (len(lines) > 5)
         notes.repair(f"Skipped {count(len(lines), 'empty row')} ({grid.unit} {listed}).")
-        grid.keep_rows(~blank)
+        grid.drop_data_rows(blank)
 
 
 def _drop_repeated_headers(grid: Grid, names: list[str], notes: Notes) -> None:
-    if len(names) > 1 and (repeats := _rows_matching(grid, names)).any():
-        grid.keep_rows(~repeats)
+    if len(names) > 1 and (repeats := grid.rows_matching(names)).any():
+        grid.drop_data_rows(repeats)
         notes.repair(f"Skipped {count(int(repeats.sum()), 'row')} in which the column names are repeated.")
 
 
@@ -84,7 +59,7 @@ def _drop_total(grid: Grid, scoring: bool, notes: Notes) -> None:
     """Drops a last row of totals, with any notes of a single cell beneath it."""
     if len(grid.lines) < 2 or len(grid.cells) < 2:
         return
-    tail = [[tidy(cell or "") for cell in row] for row in grid.rows(-min(len(grid.lines) - 1, _MOST_FOOTER_ROWS), 99)]
+    tail = grid.rows(-min(len(grid.lines) - 1, _MOST_FOOTER_ROWS), _MOST_FOOTER_ROWS)
     n_rows = 1
     while n_rows < len(tail) and _is_footnote(tail[-n_rows]):
         n_rows += 1
@@ -119,7 +94,8 @@ def _fit_names_to_rows(grid: Grid, names: list[str], notes: Notes) -> list[str]:
     row = (grid.widths != len(names)).arg_true()[0]
     raise ValueError(
         f"Line {grid.lines[row]} has {count(grid.widths[row], 'cell')}, but the header has {len(names)}. "
-        f"Correct the line (a cell that holds {grid.separator!r} needs quotation marks), or use another --sep."
+        f"Correct the line (a cell that holds {grid.separator!r} needs quotation marks), "
+        "or use --sep or --header-row."
     )
 
 
@@ -137,7 +113,8 @@ def _name_columns(grid: Grid, names: list[str], notes: Notes) -> dict[int, str]:
         elif is_blank(cells).all():
             n_empty += 1
         elif position == n_empty and _is_row_names(cells):
-            notes.repair(f"Left out the first column, which has no name and labels the rows ({quote(cells[0])}, ...).")
+            label = quote(str(cells[0]))
+            notes.repair(f"Left out the first column, which has no name and labels the rows ({label}, ...).")
         else:
             kept[position] = f"column {position + 1}"
             notes.guess(f"Column {position + 1} has no name and is called {quote(kept[position])}.")

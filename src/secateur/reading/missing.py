@@ -16,8 +16,11 @@ def missing_markers(options: ReadOptions) -> list[str]:
     return own if "" in own else own + USUAL_MARKERS
 
 
-def empty_missing_numbers(numbers: pl.Series, markers: list[str]) -> pl.Series:
+def missing_numbers(markers: list[str]) -> list[float]:
     """A marker such as -999 also stands for -999.0."""
-    codes = pl.Series(markers).cast(pl.Float64, strict=False).drop_nulls().drop_nans()
+    return pl.Series(markers).cast(pl.Float64, strict=False).drop_nulls().drop_nans().to_list()
+
+
+def empty_missing_numbers(numbers: pl.Series, markers: list[str]) -> pl.Series:
     numbers = blank_out(numbers, numbers.is_nan())
-    return blank_out(numbers, numbers.is_in(codes.to_list())) if len(codes) else numbers
+    return blank_out(numbers, numbers.is_in(codes)) if (codes := missing_numbers(markers)) else numbers

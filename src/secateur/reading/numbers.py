@@ -13,7 +13,7 @@ _NUMBER_LIKE = rf"^[-+( ]*{SIGN}?[-+( ]*[0-9.,' ]*[0-9][.,]?([eE][-+]?[0-9]+)?[-
 
 
 def looks_like_numbers(values: Values) -> bool:
-    return values.share(plain(values.cells).str.contains(_NUMBER_LIKE)) >= 0.5
+    return values.often_match(_NUMBER_LIKE)
 
 
 def read_numbers(values: Values, mark: str) -> pl.Series:
@@ -79,7 +79,7 @@ def check_units(values: Values, numbers: pl.Series, notes: Notes) -> str | None:
 
 def narrow(numbers: pl.Series) -> pl.Series:
     """Integers when all the numbers are whole, so that 12 and 12.0 give the same table."""
-    for part in (numbers.head(100), numbers):
-        if not (part == part.floor()).all():
-            return numbers
-    return numbers.cast(pl.Int64) if present(numbers) and numbers.is_between(-(2**53), 2**53).all() else numbers
+    if numbers.dtype.is_integer() or any(number and number % 1 for number in numbers.head(20).to_list()):
+        return numbers
+    is_whole = present(numbers) and (numbers == numbers.floor()).all()
+    return numbers.cast(pl.Int64) if is_whole and numbers.is_between(-(2**53), 2**53).all() else numbers

@@ -20,8 +20,11 @@ class ReadOptions:
     na: str | Sequence[str] | None = None
     date_format: str | None = None
     categorical: str | Sequence[str] | None = None
+    header_row: int | None = None
 
     def __post_init__(self) -> None:
+        if self.header_row is not None and (type(self.header_row) is not int or not 0 < self.header_row < 2**31):
+            raise ValueError(f"--header-row takes the number of a line or row, from 1, not {self.header_row!r}.")
         if self.sep in ("tab", r"\t"):  # A real tab is hard to type in a shell.
             object.__setattr__(self, "sep", "\t")
         if self.sep is not None and (len(self.sep) != 1 or self.sep in '"\r\n'):

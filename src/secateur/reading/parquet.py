@@ -36,7 +36,7 @@ def read_parquet(data: bytes, options: ReadOptions, purpose: Purpose, notes: Not
     rows = pl.int_range(1, table.height + 1, eager=True)
     used = purpose.used(table.columns)
     columns = {values.name: _without_markers(values, options) if values.name in used else values for values in table}
-    to_parse = []
+    to_parse: list[Column] = []
     for values in columns.values():
         kind = wanted.get(values.name)
         if kind == "category":
@@ -44,7 +44,7 @@ def read_parquet(data: bytes, options: ReadOptions, purpose: Purpose, notes: Not
         elif (kind == "number" and not values.dtype.is_numeric() and values.dtype not in (pl.Duration, pl.Time)) or (
             kind == "date" and not values.dtype.is_temporal()
         ):
-            to_parse.append(Column(values.name, _as_text(values), rows, "row"))
+            to_parse.append(Column(values.name, _as_text(values), rows, "row", position=len(to_parse)))
     parsing = ReadOptions(decimal=options.decimal, na=options.na, date_format=options.date_format)
     parsed = type_columns(to_parse, None, parsing, Purpose(wanted, purpose.trained), notes)
     return parsed._replace(columns=list((columns | {values.name: values for values in parsed.columns}).values()))

@@ -11,8 +11,10 @@ import polars as pl
 from ..notation import Notation
 from .columns import Spellings, Typed, type_columns
 from .decoding import to_utf8
-from .delimited import split_text
+from .delimited import TextFile
+from .header import take_header
 from .layout import find_columns
+from .missing import missing_markers
 from .notes import GuessWarning, Notes
 from .options import Purpose, ReadOptions, listed
 from .parquet import read_parquet
@@ -37,6 +39,8 @@ class Reading:
     notation: Notation
     guesses: list[str] = field(default_factory=list)
     """The notes that the user should check."""
+    places: pl.Series | None = None
+    """If rows among the data were skipped, the place of each kept row below the column names, from 0."""
 
 
 def read(
@@ -52,14 +56,16 @@ def read(
     if trained := purpose.trained:
         na = [*trained.na, *listed(options.na)]
         options = replace(options, na=na, date_format=options.date_format or trained.date_format)
-    typed = _read_columns(path, options, purpose, notes)
+    typed, places = _read_columns(path, options, purpose, notes)
     if trained:
         check_scales(typed, trained, notes)
     table = pl.DataFrame(typed.columns)
-    return Reading(table, notes.sentences, typed.spellings, notation_of(typed, options), notes.guesses)
+    return Reading(table, notes.sentences, typed.spellings, notation_of(typed, options), notes.guesses, places)
 
 
-def _read_columns(path: str | os.PathLike[str], options: ReadOptions, purpose: Purpose, notes: Notes) -> Typed:
+def _read_columns(
+    path: str | os.PathLike[str], options: ReadOptions, purpose: Purpose, notes: Notes
+) -> tuple[Typed, pl.Series | None]:
     data = read_bytes(path)
     if isinstance(path, str) and path.startswith(EXAMPLE_PREFIX):
         options = replace(options, encoding="utf-8", sep=",")  # Spares the import of both detectors.
@@ -67,7 +73,7 @@ def _read_columns(path: str | os.PathLike[str], options: ReadOptions, purpose: P
         raise ValueError("The file is empty.")
     # By content, since exports named .xls are often text, and standard input has no name.
     if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"\0PAR1")):
-        return read_parquet(data, options, purpose, notes)
+        return read_parquet(data, options, purpose, notes), None
     if data.startswith(_COMPRESSED_STARTS):
         raise ValueError("The file is compressed. Unpack it first.")
     is_workbook = data.startswith(_WORKBOOK_STARTS)
@@ -78,11 +84,17 @@ def _read_columns(path: str | os.PathLike[str], options: ReadOptions, purpose: P
         from .workbook import split_workbook
 
         grid = split_workbook(data, options.sheet, notes)
+        header = take_header(grid, purpose.kinds or (), options, notes)
     else:
-        grid = split_text(to_utf8(data, options.encoding, notes), options.sep, notes)
-    columns, separator = find_columns(grid, purpose.kinds, notes), grid.separator
-    del data, grid  # Each holds as much memory as the table will.
-    return type_columns(columns, separator, options, purpose, notes)
+        text = TextFile(to_utf8(data, options.encoding, notes), options.sep, options.header_row or 1)
+        grid = text.head()
+        header = take_header(grid, purpose.kinds or (), options, notes)
+        text.complete(grid, missing_markers(options), notes)
+        del text
+    del data  # It holds as much memory as the table will.
+    columns = find_columns(grid, header, purpose.kinds, notes)
+    grid.cells.clear()
+    return type_columns(columns, grid.separator, options, purpose, notes, grid.parsed), grid.places
 
 
 def read_table(
@@ -95,6 +107,7 @@ def read_table(
     na: str | Sequence[str] | None = None,
     date_format: str | None = None,
     categorical: str | Sequence[str] | None = None,
+    header_row: int | None = None,
 ) -> pl.DataFrame:
     """Read a CSV, TSV, Excel, OpenDocument or Parquet file as a table of numbers, dates and categories.
 
@@ -119,8 +132,10 @@ def read_table(
         A `strftime` pattern such as `"%d/%m/%Y"`, used for each column that it fits.
     categorical
         Columns to read as categories whatever they hold.
+    header_row
+        The line or row, from 1, that holds the column names. All above it is skipped.
     """
-    reading = read(path, ReadOptions(encoding, sep, decimal, sheet, na, date_format, categorical))
+    reading = read(path, ReadOptions(encoding, sep, decimal, sheet, na, date_format, categorical, header_row))
     for note in reading.notes:
         if note in reading.guesses:
             warnings.warn(note, GuessWarning, stacklevel=2)

@@ -15,7 +15,8 @@ def notation_of(typed: Typed, options: ReadOptions) -> Notation:
 
 
 def _are_fractions(numbers: pl.Series) -> bool:
-    return all(part.cast(pl.Float64).fill_nan(None).is_between(-1, 1).all() for part in (numbers.head(100), numbers))
+    ends = (end() for part in (numbers.head(100), numbers) for end in (part.min, part.max))  # These pass over NaN.
+    return not any(abs(end) > 1 for end in ends if isinstance(end, int | float))
 
 
 def check_scales(typed: Typed, trained: Notation, notes: Notes) -> None:

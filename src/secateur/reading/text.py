@@ -25,19 +25,38 @@ def trim(cells: pl.Series) -> pl.Series:
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
-    return (trim(cells) == "").fill_null(True)
+    return (trim(cells) == "").fill_null(True) if cells.dtype == pl.String else cells.is_null()
+
+
+def is_ascii(cells: pl.Series) -> bool:
+    return cells.str.len_bytes().sum() == cells.str.len_chars().sum()
+
+
+def tidy_all(cells: pl.Series) -> pl.Series:
+    if is_ascii(cells):
+        is_padded = (cells < "!").any() or (cells.str.tail(1) < "!").any()
+        return trim(cells) if is_padded else cells
+    cells = trim(cells)
+    # Composing is slow, and these letters need none.
+    doubtful = cells.str.contains(r"[^\x00-\u02ff\u4e00-\u9fff]").arg_true()
+    return cells.scatter(doubtful, cells.gather(doubtful).str.normalize("NFC")) if len(doubtful) else cells
 
 
 def plain(cells: pl.Series) -> pl.Series:
     """The cells with full-width and typographic characters as a plain keyboard types them."""
-    if cells.str.len_bytes().sum() == cells.str.len_chars().sum():
-        return cells
-    return cells.str.replace_many(list(_PLAIN), list(_PLAIN.values()))
+    return cells if is_ascii(cells) else cells.str.replace_many(list(_PLAIN), list(_PLAIN.values()))
 
 
 def blank_out(cells: pl.Series, where: pl.Series) -> pl.Series:
     """The cells, with null wherever `where` is true."""
     return pl.select(pl.when(where).then(None).otherwise(cells).alias(cells.name)).to_series() if where.any() else cells
+
+
+def nearly_all_differ(cells: pl.Series) -> bool:
+    """A quick estimate, and so false for a short column, which can afford a count."""
+    if present(cells) <= 50_000 or cells.head(1000).n_unique() < 500:
+        return False
+    return bool(cells.to_frame().select(pl.first().approx_n_unique()).item() > 0.95 * present(cells))
 
 
 def present(cells: pl.Series) -> int:

@@ -15,6 +15,7 @@ from .values import Values
 
 _NEARLY_ALL = 0.9
 _FEW_LEVELS = 10
+_AMOUNT_LIKE = r"^\PL*\d|^\pL{3,9} \d"
 _WITH_UNIT = r"^[0-9]+([.,][0-9]+)? ?([\pL°℃][\pL/]{0,5})$"
 
 
@@ -28,6 +29,7 @@ class Typist:
     notes: Notes
     signs: dict[str, str]
     """Receives the % or currency sign of each column that has one."""
+    is_mark_given: bool
 
     def as_kind(self, values: Values, kind: Kind) -> pl.Series:
         if kind == "category":
@@ -47,7 +49,7 @@ class Typist:
         if not present(values.cells):
             self.notes.repair(f"Column {quote(values.name)} has no values.")
             return values.cells.cast(pl.Float64)
-        if values.bare_numbers is not None or values.cells.str.contains(r"\d").any():
+        if values.bare_numbers is not None or _may_hold_amounts(values):
             for attempt in (self._try_given_dates, self._try_dates, self._try_numbers):
                 if (typed := attempt(values)) is not None:
                     return typed
@@ -118,7 +120,14 @@ class Typist:
         is_unit = alone and odd[0] and not any(map(str.isdigit, values.cells[0][:2])) and values.count(is_number) > 2
         if is_unit or (share >= _NEARLY_ALL and (many_numbers or alone)):
             return True
-        if (share >= 0.5 and (many_numbers or alone)) or (many_numbers and odd.sum() <= 3):
+        if share == 1:  # All are numbers, with the other decimal mark.
+            if self.is_mark_given and self.mark == ",":  # "1,2" may be two answers, but 1.5 is meant as a number.
+                return True
+            self.notes.guess(
+                f"{values.point_at(odd)}, but the decimal mark is {self.mark!r}, so it was read as categories. "
+                "If these are numbers, correct them or use --decimal."
+            )
+        elif (share >= 0.5 and (many_numbers or alone)) or (many_numbers and odd.sum() <= 3):
             self._doubt_categories(values, odd, "numbers")
         return False
 
@@ -136,6 +145,13 @@ class Typist:
             self.notes.guess(
                 f"{values.point_at(united)}, so it was read as categories. If these are amounts, remove the units."
             )
+
+
+def _may_hold_amounts(values: Values) -> bool:
+    """Numbers and dates have digits. A long column of free text or identifiers is spared the attempts to read it."""
+    if values.are_rows and len(values.cells) > 50_000:
+        return values.often_match(_AMOUNT_LIKE, share=0.01)
+    return values.cells.str.contains(r"\d").any()
 
 
 def _are_grades(cells: pl.Series) -> bool:

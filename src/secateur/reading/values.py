@@ -6,14 +6,16 @@ import polars as pl
 
 from .grid import Column
 from .notes import quote
-from .text import blank_out, present, trim
+from .text import blank_out, nearly_all_differ, plain, present, tidy_all
+
+_SAMPLE_SIZE = 5000
 
 
 class Values:
     """The different cells of a column in order of appearance, trimmed, and null for a missing value.
 
-    Typing looks at each spelling once, and `expand` carries its results back to the rows. A column of bare numbers is
-    the exception: parsing it whole is quicker than finding its different cells.
+    Typing looks at each spelling once, and `expand` carries its results back to the rows. The exceptions are bare
+    numbers and cells that nearly all differ: taking them whole is quicker than finding the different ones.
     """
 
     def __init__(self, column: Column, markers: list[str]) -> None:
@@ -36,10 +38,11 @@ class Values:
         return self.bare_numbers is not None
 
     def _take_spellings(self, markers: list[str]) -> None:
-        self.raw = self._column.cells.unique(maintain_order=True)
-        if self.stored is not None:
-            self.stored = self.stored.gather(self._column.cells.arg_unique())
-        self._empty_missing(trim(self.raw).str.normalize("NFC"), markers)
+        if not nearly_all_differ(self.raw):
+            self.raw = self._column.cells.unique(maintain_order=True)
+            if self.stored is not None:
+                self.stored = self.stored.gather(self._column.cells.arg_unique())
+        self._empty_missing(tidy_all(self.raw), markers)
 
     def _empty_missing(self, cells: pl.Series, markers: list[str]) -> None:
         missing = cells.is_in(markers)
@@ -48,15 +51,26 @@ class Values:
             cells.filter(missing).unique(maintain_order=True).to_list() if missing.any() else []
         )
 
+    @property
+    def are_rows(self) -> bool:
+        return len(self.raw) == len(self._column.cells)
+
     @cached_property
     def uses(self) -> pl.Series:
         """In how many rows each cell stands."""
-        if len(self.raw) == len(self._column.cells):
+        if self.are_rows:
             return pl.ones(len(self.raw), pl.UInt32, eager=True)
         return self._column.cells.unique_counts()
 
+    @property
+    def n_present(self) -> int:
+        """The rows with a value."""
+        return self.count(self.cells.is_not_null()) if self.markers_found else present(self._column.cells)
+
     def count(self, where: pl.Series) -> int:
         """The rows with a value for which `where` is true."""
+        if self.are_rows:
+            return int((where & self.cells.is_not_null()).sum())
         return int(self.uses.filter(where & self.cells.is_not_null()).sum())
 
     def share(self, where: pl.Series) -> float:
@@ -64,7 +78,14 @@ class Values:
         n_cells = (where & self.cells.is_not_null()).sum()
         if n_cells in (0, present(self.cells)):  # The usual cases need no pass over the rows.
             return float(n_cells > 0)
-        return self.count(where) / self.count(self.cells.is_not_null())
+        return self.count(where) / self.n_present
+
+    def often_match(self, pattern: str, share: float = 0.5) -> bool:
+        """Whether this share of the rows with a value do. An even sample stands for many cells that all differ."""
+        if self.are_rows and present(self.cells) > 10 * _SAMPLE_SIZE:
+            sample = self.cells.drop_nulls().gather_every(present(self.cells) // _SAMPLE_SIZE)
+            return plain(sample).str.contains(pattern).sum() >= share * len(sample)
+        return self.share(plain(self.cells).str.contains(pattern)) >= share
 
     def unread(self, parsed: pl.Series) -> pl.Series:
         """True where a cell has a value and `parsed` has none."""
