@@ -1,7 +1,7 @@
 """Checks of parameters, each of which says what would have been right."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -27,3 +27,11 @@ def check_share(name: str, value: Any, limit: float, *, may_reach: bool = False)
 def check_flag(name: str, value: Any) -> None:
     if value not in (True, False):
         raise ValueError(f"{name} must be True or False, not {value!r}.")
+
+
+def check_class_weight(class_weight: Any) -> None:
+    if isinstance(class_weight, Mapping):
+        for label, weight in class_weight.items():
+            check_number(f"The class_weight of {label!r}", weight, 0)
+    elif class_weight is not None:
+        check_choice("class_weight, if it is not a dict,", class_weight, ("balanced",))

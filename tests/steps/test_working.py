@@ -9,6 +9,7 @@ import pytest
 
 from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
 from secateur.growing.growth import grow_fragment
+from secateur.learning.job import Job
 from secateur.pruning import CostComplexity, EntropyPenalty, ErrorBased
 from secateur.pruning.pessimism import Pessimism, estimated_errors
 from secateur.steps.candidates import Search, meets
@@ -46,7 +47,7 @@ def untidy(tree, seed=0, n_rows=70):
 
 @pytest.mark.parametrize(("tree", "criterion"), TREES, ids=str)
 def test_every_search_is_the_one_that_grew_the_tree(tree, criterion):
-    job = tree._job(*untidy(tree), None, None)
+    job = tree._job(Job.of, *untidy(tree), None, None)
     outline, trials = Outline(job, job.run(), 3, False), Trials.of(job)
     y = job.data.target if criterion == "squares" else job.data.target.astype(int)
     for node, rows in enumerate(outline.rows_by_node()):

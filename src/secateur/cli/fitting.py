@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from ..growing.grower import Progress
-from ..learning.fitting import Job
+from ..learning.job import Job
 from ..learning.model import TreeModel
 from ..learning.settings import ALGORITHMS, Settings
 from ..pruning.pruners import PRUNERS, Pruner

@@ -72,7 +72,7 @@ class Schema:
         for i, column in enumerate(self.columns):
             if column.kind is not Kind.IDENTIFIER and (wanted is None or i in wanted):
                 cells = source.column(i if places is None else places[column.name])
-                matrix[:, i] = _recode(parse(cells, column.name, may_mix=bool(column.levels)), column)
+                matrix[:, i] = recode(parse(cells, column.name, may_mix=bool(column.levels)), column)
         return matrix
 
     def _places_in(self, source: Source) -> dict[str, int] | None:
@@ -97,20 +97,25 @@ class Schema:
 def learn_schema(source: Source, categorical_features: Iterable[Any] | None) -> tuple[Schema, Floats]:
     """Type and encode a training table."""
     names = source.names
-    marked = _positions_of(categorical_features, names)
+    marked = positions_of(categorical_features, names)
     if not marked and (numbers := source.numbers()) is not None:
         return Schema(tuple([Column(name, Kind.NUMBER) for name in names]), source.is_named), numbers
     columns, matrix = [], np.empty((source.n_rows, source.n_columns), order="F")
     for i, name in enumerate(names):
         parsed = parse(source.column(i), name, may_mix=i in marked)
         parsed = as_category(parsed) if i in marked else with_dates(parsed)
-        if i not in marked and _is_identifier(parsed):
+        n_values = int(np.count_nonzero(~np.isnan(parsed.values))) if parsed.is_text else 0
+        if i not in marked and parsed.is_text and is_identifier(len(parsed.levels), n_values):
             parsed = Parsed(Kind.IDENTIFIER, np.zeros(source.n_rows))
-        if len(parsed.levels) > MAX_LEVELS:
-            raise ValueError(f"Column {name!r} has {len(parsed.levels):,} categories; the limit is {MAX_LEVELS:,}.")
-        columns.append(Column(name, parsed.kind, tuple(parsed.levels), parsed.unit, _truth_spellings(parsed.levels)))
+        columns.append(column_of(name, parsed.kind, parsed.levels, parsed.unit))
         matrix[:, i] = parsed.values
     return Schema(tuple(columns), source.is_named), matrix
+
+
+def column_of(name: str, kind: Kind, levels: Sequence[Level], unit: str) -> Column:
+    if len(levels) > MAX_LEVELS:
+        raise ValueError(f"Column {name!r} has {len(levels):,} categories; the limit is {MAX_LEVELS:,}.")
+    return Column(name, kind, tuple(levels), unit, _truth_spellings(levels))
 
 
 def _truth_spellings(levels: Sequence[Level]) -> tuple[tuple[str, int], ...]:
@@ -122,7 +127,7 @@ def _truth_spellings(levels: Sequence[Level]) -> tuple[tuple[str, int], ...]:
     return tuple((form, code) for code, each in enumerate(forms) for form in each if form != levels[code])
 
 
-def _positions_of(features: Iterable[Any] | None, names: list[str]) -> set[int]:
+def positions_of(features: Iterable[Any] | None, names: list[str]) -> set[int]:
     if features is None:
         return set()
     features = [features] if isinstance(features, str | int) else list(features)
@@ -139,14 +144,12 @@ def _positions_of(features: Iterable[Any] | None, names: list[str]) -> set[int]:
     return positions
 
 
-def _is_identifier(parsed: Parsed) -> bool:
-    if not parsed.is_text:
-        return False
-    n_values = np.count_nonzero(~np.isnan(parsed.values))
-    return bool(n_values >= _IDENTIFIER_MIN_VALUES and len(parsed.levels) >= _IDENTIFIER_MIN_DISTINCT * n_values)
+def is_identifier(n_levels: int, n_values: int) -> bool:
+    """Whether a column of text names its rows."""
+    return n_values >= _IDENTIFIER_MIN_VALUES and n_levels >= _IDENTIFIER_MIN_DISTINCT * n_values
 
 
-def _recode(parsed: Parsed, column: Column) -> Floats:
+def recode(parsed: Parsed, column: Column) -> Floats:
     if column.kind in (Kind.CATEGORY, Kind.ORDERED):
         unseen = UNSEEN if column.kind is Kind.CATEGORY else np.nan  # a new level has no place in an order
         return match_levels(as_category(parsed), column.levels, unseen, column.spellings)

@@ -12,12 +12,26 @@ MAX_ROWS = 1 << 29
 MAX_COLUMNS = 100_000
 
 
+def is_dask(X: Any) -> bool:
+    return hasattr(type(X), "__dask_graph__")
+
+
+def refuse_dask(X: Any) -> None:
+    """NumPy would quietly fetch all of it."""
+    if is_dask(X):
+        raise ValueError(
+            "This needs its rows in memory, and was given a Dask collection. Pass a part that fits, such as "
+            "`X.head(100_000)`, or all of it with `.compute()`."
+        )
+
+
 def is_frame(X: Any) -> bool:
     return not isinstance(X, np.ndarray) and nw.dependencies.is_into_dataframe(X)
 
 
 def as_array(values: Any) -> NDArray[Any]:
     """An array in which the numbers and NaNs of a list that also holds text stay numbers. Masked is missing."""
+    refuse_dask(values)
     if isinstance(values, np.ma.MaskedArray):
         return np.ma.filled(values.astype(np.float64 if values.dtype.kind in "iuf" else object), np.nan)
     array = np.asarray(values)

@@ -70,11 +70,11 @@ def learn_classes(parsed: Parsed, counted: Flags, y: Any) -> tuple[NDArray[Any],
         classes = distinct.astype(dtype if dtype.kind in "iuf" else np.int64)
         return classes, np.searchsorted(distinct, parsed.values).astype(np.float64)
     parsed = as_category(parsed)
-    labels = sorted((parsed.levels[int(code)] for code in np.unique(parsed.values[counted])), key=_text_last)
+    labels = sorted((parsed.levels[int(code)] for code in np.unique(parsed.values[counted])), key=text_last)
     return class_array(labels), match_levels(parsed, labels, len(labels))
 
 
-def _text_last(label: Any) -> tuple[bool, Any]:
+def text_last(label: Any) -> tuple[bool, Any]:
     return isinstance(label, str), label
 
 
@@ -88,6 +88,13 @@ def class_positions(parsed: Parsed, classes: NDArray[Any]) -> Floats:
 
 
 def parse_weights(sample_weight: Any, n_rows: int) -> Floats:
+    weights = as_weights(sample_weight, n_rows)
+    if sample_weight is not None:
+        check_weights(weights.max(initial=0))
+    return weights
+
+
+def as_weights(sample_weight: Any, n_rows: int) -> Floats:
     if sample_weight is None:
         return np.broadcast_to(1.0, n_rows)
     try:
@@ -101,17 +108,29 @@ def parse_weights(sample_weight: Any, n_rows: int) -> Floats:
     n_bad = np.count_nonzero(~(np.isfinite(weights) & (weights >= 0)))
     if n_bad:
         raise ValueError(f"The weight is missing, negative or infinite in {n_bad:,} rows. Give each 0 or more.")
-    if not weights.any():
-        raise ValueError("Every weight is zero, so there is nothing to learn from.")
-    if not 1 / _EXTREME < weights.max() < _EXTREME:
-        raise ValueError(f"Weights of about {weights.max():g} are too extreme to square. Change their unit.")
     return weights
 
 
-def class_factors(class_weight: Any, classes: NDArray[Any], class_totals: Floats) -> Floats:
+def check_weights(greatest: float) -> None:
+    if not greatest:
+        raise ValueError("Every weight is zero, so there is nothing to learn from.")
+    if not 1 / _EXTREME < greatest < _EXTREME:
+        raise ValueError(f"Weights of about {greatest:g} are too extreme to square. Change their unit.")
+
+
+def class_totals(labels: Floats, weights: Floats, n_classes: int) -> Floats:
+    return np.bincount(labels.astype(np.intp), weights, n_classes)[:n_classes].astype(np.float64)
+
+
+def weighed(weights: Floats, labels: Floats, factors: Floats) -> Floats:
+    """Each weight times its class's factor. A row of no class weighs nothing."""
+    return weights * np.append(factors, 0).take(labels.astype(np.intp))  # type: ignore[no-any-return]
+
+
+def class_factors(class_weight: Any, classes: NDArray[Any], totals: Floats) -> Floats:
     """What `class_weight` multiplies each class's rows by."""
     if not isinstance(class_weight, Mapping):
-        return class_totals.sum() / (len(classes) * class_totals)  # type: ignore[no-any-return]
+        return totals.sum() / (len(classes) * totals)  # type: ignore[no-any-return]
     labels = classes.tolist()
     unknown = [label for label in class_weight if label not in labels]
     # A class may be absent from a fold; but if another then has no weight, the name is more likely misspelt.

@@ -1,18 +1,22 @@
 """What every tree estimator does."""
 
 import copy
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import ClassifierMixin
 
 from ..arrays import Cells, Floats, Indices
 from ..data.parsing import Kind
+from ..data.source import is_dask
+from ..learning.fitting import Fitting
+from ..learning.job import Job
 from ..pruning.pruners import as_pruner
 from ..table import Table
 from ..tree.sharing import arrivals
+from .answering import Classifier, answered
 from .exporting import Exporting
 from .viewing import Viewing
 from .working import Working
@@ -26,22 +30,31 @@ class BaseTree(Exporting, Viewing, Working):
         ----------
         X : pandas, Polars or Arrow table, or array
             Needs no encoding or imputing. Text, categorical and boolean columns are categories. Ordered categoricals
-            and dates split as numbers do. Null and NaN are missing.
+            and dates split as numbers do. Null and NaN are missing. CART also takes a Dask DataFrame, with
+            Dask Series for `y` and the weights, and then works on the current `distributed.Client`.
         y : one value a row
         sample_weight : one number a row, optional
             A row of weight 0 is as good as absent.
         X_val, y_val : optional
             Validation rows, which then take the place of the folds and of `validation_fraction`.
         """
-        return self._holding(self._job(X, y, sample_weight, X_val, y_val).run().model)
+        kind: Callable[..., Fitting] = Job.of
+        if is_dask(X):
+            from ..distributed.job import ClusterJob
+
+            kind = ClusterJob.of
+        return self._holding(self._job(kind, X, y, sample_weight, X_val, y_val).run().model)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The answer for each row. Columns are matched by name and categories by value; others are ignored."""
-        return self._model.predict(self._rows(X))
+        """The answer for each row. Columns are matched by name and categories by value; others are ignored.
+
+        For a Dask table it is a lazy Dask Series, as are the answers of the other methods that go row by row.
+        """
+        return answered(self._model.predict, self._rows(X), self._model.target_name)
 
     def apply(self, X: Any) -> Indices:
         """The leaf that each row reaches, as a row number of `nodes()`. For a shared row, that of its largest share."""
-        return self._model.apply(self._rows(X))
+        return answered(self._model.apply, self._rows(X), "leaf")
 
     def decision_path(self, X: Any) -> sparse.csr_matrix:
         """A sparse matrix, rows by nodes, with a 1 for each node that a row, or a share of it, passes through."""
@@ -110,7 +123,7 @@ class BaseTree(Exporting, Viewing, Working):
         return tags
 
 
-class BaseTreeClassifier(ClassifierMixin, BaseTree):  # type: ignore[misc]
+class BaseTreeClassifier(Classifier, BaseTree):
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each class, in the order of `classes_`."""
-        return self._model.estimates(self._rows(X))
+        return answered(self._model.estimates, self._rows(X), self._model.classes)

@@ -2,9 +2,8 @@
 
 from typing import Any, ClassVar
 
-from sklearn.base import RegressorMixin
-
 from ..pruning.pruners import Pruner
+from .answering import Regressor
 from .base import BaseTree, BaseTreeClassifier
 
 
@@ -48,6 +47,9 @@ class CARTClassifier(BaseTreeClassifier):
         Seeds the folds and the rows that are held out.
     n_jobs : int
         Threads; -1 is one a core. The tree does not depend on it.
+    max_bins : int
+        For a Dask table only. A column with more distinct values is cut at this many quantiles in the nodes that
+        are too large for one worker.
     """
 
     _preset: ClassVar = {"algorithm": "cart", "task": "classification"}
@@ -74,11 +76,12 @@ class CARTClassifier(BaseTreeClassifier):
         categorical_features: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = -1,
+        max_bins: int = 1024,
     ) -> None:
         self._store(locals())
 
 
-class CARTRegressor(RegressorMixin, BaseTree):  # type: ignore[misc]
+class CARTRegressor(Regressor, BaseTree):
     """A binary regression tree on squared error. By default it is grown in full, cross-validated and pruned.
 
     The parameters mean what those of `CARTClassifier` do.
@@ -104,5 +107,6 @@ class CARTRegressor(RegressorMixin, BaseTree):  # type: ignore[misc]
         categorical_features: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = -1,
+        max_bins: int = 1024,
     ) -> None:
         self._store(locals())

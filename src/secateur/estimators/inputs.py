@@ -6,13 +6,13 @@ import numpy as np
 from narwhals.stable.v2.dependencies import is_into_series
 from sklearn.utils.validation import check_array, column_or_1d
 
-from ..data.source import as_array, is_frame
+from ..data.source import as_array, is_dask, is_frame
 
 
 def checked_table(X: Any, min_rows: int = 1) -> Any:
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "iuf":
         return X
-    if is_frame(X):
+    if is_frame(X) or is_dask(X):
         return X
     if type(X) is dict or (isinstance(X, list) and X and isinstance(X[0], dict)):
         raise TypeError("X must be a table or an array. Make one of dicts with pandas.DataFrame or polars.DataFrame.")
@@ -24,6 +24,6 @@ def checked_table(X: Any, min_rows: int = 1) -> Any:
 def checked_target(y: Any) -> Any:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    if (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c") or is_into_series(y):
+    if (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c") or is_into_series(y) or is_dask(y):
         return y
     return column_or_1d(as_array(y), warn=True)

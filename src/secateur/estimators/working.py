@@ -5,6 +5,7 @@ from typing import Any
 
 from sklearn.base import clone
 
+from ..learning.job import Job
 from ..steps import Steps, drawn_rows, work_out
 from .core import TreeCore
 
@@ -38,5 +39,5 @@ class Working(TreeCore):
         if isinstance(self.cv, Iterator):
             raise ValueError("cv is a generator, which steps would use up. Make a list of it.")
         twin: Working = clone(self)  # a random generator among the parameters must not be advanced
-        job = twin._job(X, y, sample_weight, X_val, y_val)
+        job = twin._job(Job.of, X, y, sample_weight, X_val, y_val)
         return work_out(job, drawn_rows(job, X, y, sample_weight, X_val), depth, full)

@@ -20,7 +20,7 @@ from ..workers import Workers
 from .best_first import best_splits
 from .growth import grow_fragment
 from .lists import NOWHERE, Entries
-from .pieces import Pieces
+from .pieces import Piece, Pieces
 from .rules import Binary, Limits, Multiway, Problem
 from .sample import Sample
 from .workspace import DEFERRED, Fragment, Scratch
@@ -63,8 +63,14 @@ class Grower:
     rules: Binary | Multiway
     outcome: Outcome
 
-    def grow(self, sample: Sample, workers: Workers, progress: Progress) -> Tree:
+    def grow(
+        self, sample: Sample, max_leaves: int | None, workers: Workers, progress: Progress = lambda share: None
+    ) -> Tree:
         """The tree of these rows. It is the same at any number of threads."""
+        if max_leaves is not None:
+            tree = self._grow_best_first(sample, max_leaves, workers)
+            progress(1.0)
+            return tree
         pieces, shoots = Pieces(), [Shoot(0, lambda: sample, sample.size, 0, work=1.0)]
         cells = _CELLS_A_CALL if workers.count == 1 else _CELLS_A_SHARED_CALL
         for growth in workers.run(partial(self.advance, n_cells=cells), shoots):
@@ -74,7 +80,7 @@ class Grower:
         tree = pieces.join(self.outcome, isinstance(self.rules, Multiway))
         return tree.cut(~tree.is_leaf, OUT_OF_LEAVES)[0]
 
-    def grow_best_first(self, sample: Sample, max_leaves: int, workers: Workers) -> Tree:
+    def _grow_best_first(self, sample: Sample, max_leaves: int, workers: Workers) -> Tree:
         """A shoot is grown only once its parent has earned its split, and until no such shoot is left."""
         pieces, shoots = Pieces(), [Shoot(0, lambda: sample, sample.size, 0)]
         dormant: list[Shoot] = []
@@ -142,6 +148,6 @@ def _share_of(parent: Sample, groups: Entries, group: int, share: float) -> Samp
 
 def _collect(growth: Growth, pieces: Pieces) -> list[Shoot]:
     """Keep a fragment, and return its shoots, numbered as `pieces` numbers them."""
-    offset = pieces.add(growth.shoot.node, growth.fragment)
+    offset = pieces.add(growth.shoot.node, Piece(*growth.fragment[:4]))
     work_a_row = 0.9 * growth.shoot.work / max(growth.shoot.size, sum(shoot.size for shoot in growth.shoots), 1)
     return [shoot._replace(node=offset + shoot.node, work=work_a_row * shoot.size) for shoot in growth.shoots]

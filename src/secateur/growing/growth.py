@@ -1,8 +1,7 @@
 """The kernel that grows a piece of tree, depth first."""
 
-from ..arrays import TIE, Floats, Record, Records
+from ..arrays import TIE, Floats, Records
 from ..jit import kernel, step
-from ..tree.records import NO_GAIN, NOT_A_LEAF, PURE, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
 from .binary.search import choose_binary
 from .binary.splitting import split_binary
 from .criteria import MASS, SLOTS
@@ -11,19 +10,9 @@ from .multiway.splitting import split_multiway
 from .offers import Site
 from .recording import add_node, add_task
 from .rules import Binary, Limits, Multiway, Problem
+from .stopping import reason_to_refuse, reason_to_stop
 from .tally import Tally, are_all_one, count_classes, sum_up_classes, sum_up_numbers, tally_rows, weigh_by_class
 from .workspace import DEFERRED, N_NODES, N_SIDES, N_SPLITS, N_STACKED, WHOLE, Fragment, Scratch, Workspace
-
-
-@step
-def _reason_to_stop(node: Record, size: float, depth: int, stake: float, limits: Limits, negligible: float) -> int:
-    if node["impurity"] <= 0 or node["risk"] < negligible:
-        return PURE
-    if depth >= limits.max_depth:
-        return TOO_DEEP
-    if size < limits.min_split:
-        return TOO_SMALL
-    return UNDER_CP if stake <= limits.min_risk else NOT_A_LEAF
 
 
 @step
@@ -98,7 +87,7 @@ def grow_fragment(
             subtree = fragment.nodes[: counts[N_NODES]]
             stake -= _least_cost(subtree, sibling, max(sibling, number) + 1, limits.min_risk, scratch.costs)
         stake = min(stake, node["risk"])
-        node["stop"] = _reason_to_stop(node, measure, depth, stake, limits, negligible)
+        node["stop"] = reason_to_stop(node, measure, depth, stake, limits, negligible)
         if node["stop"]:
             continue
 
@@ -118,11 +107,12 @@ def grow_fragment(
         if multiway is not None:
             column = choose_multiway(site, problem.n_levels, limits, multiway, tally, scratch)
         budget -= size
-        if column < 0 or scratch.offers[column]["gain"] + tolerance < limits.min_gain * whole[MASS]:
-            node["stop"] = NO_GAIN if column < 0 else UNDER_MIN_GAIN
+        gain = scratch.offers[column]["gain"]
+        node["stop"] = reason_to_refuse(column >= 0, gain, tolerance, whole[MASS], limits)
+        if node["stop"]:
             continue
 
-        node["gain"], node["first_split"] = scratch.offers[column]["gain"], counts[N_SPLITS]
+        node["gain"], node["first_split"] = gain, counts[N_SPLITS]
         if binary is not None:
             split_binary(problem, site, column, limits, binary, tally, scratch, fragment)
         if multiway is not None:

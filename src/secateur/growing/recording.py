@@ -41,7 +41,11 @@ def begin_split(node: Record, fragment: Fragment, column: int, kind: int) -> Non
 @step
 def record_threshold(split: Record, cells: Cells, rows: Entries, entries: Entries, cut: int) -> None:
     low = cell(cells, rows[row_of(entries[cut - 1])], split["column"])
-    high = cell(cells, rows[row_of(entries[cut])], split["column"])
+    set_threshold(split, low, cell(cells, rows[row_of(entries[cut])], split["column"]))
+
+
+@step
+def set_threshold(split: Record, low: float, high: float) -> None:
     middle = (low + high) / 2
     if math.isinf(middle):  # perhaps only the sum overflowed
         middle = low / 2 + high / 2

@@ -1,35 +1,23 @@
-"""Fitting a tree: grow, stop early, apply cp, validate, prune."""
+"""The order of a fit, wherever its rows are: grow, stop early, apply cp, validate, prune."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Flags, Records
-from ..data.target import target_name
+from ..arrays import Records
 from ..growing.best_first import best_splits
 from ..growing.grower import Progress
-from ..growing.sample import Sample
+from ..parts import Parts
 from ..pruning import verdicts
-from ..pruning.error_based import prune_by_errors
 from ..pruning.pruners import CostComplexity, EntropyPenalty, ErrorBased, ReducedError
 from ..pruning.sequence import Sequence
-from ..pruning.validation import FoldScore, HeldOut, cross_validated, score_fold, validated_on
+from ..pruning.validation import HeldOut, validated_on
 from ..pruning.verdicts import Verdicts
 from ..tree.records import OUT_OF_LEAVES
 from ..tree.tree import Tree
-from ..workers import Workers, thread_count
-from .folds import Fold, hold_out, plan_folds
 from .model import TreeModel
-from .presets import criterion_of, grow, grower_for
 from .settings import Settings
-from .training import Training
-
-_MAX_LARGE_TREES_AT_ONCE = 3
-"""Each tree being grown has its own sorted lists. Further threads share the work within the trees."""
-_LARGE = 2_000_000
+from .summary import Summary
 
 
 class Grown(NamedTuple):
@@ -49,37 +37,24 @@ class Fitted(NamedTuple):
     """Those on `model.sequence.grown`. Error-based pruning gives its decisions, and cost-complexity nothing."""
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, kw_only=True)
+class Fitting(ABC):
     settings: Settings
-    data: Training
+    data: Summary
     target_name: str
-    held_out: HeldOut | None
-    folds: list[Callable[[], Fold]]
-    workers: Workers
+    validation: Parts[HeldOut] | None
+    n_folds: int
     progress: Progress
     """Is told of a total of 1, or of 2 if a rare outcome calls for a second round."""
+    notice: str | None = None
+    """Tells the user of a setting that had to be changed."""
 
-    @classmethod
-    def of(
-        cls,
-        settings: Settings,
-        X: Any,
-        y: Any,
-        sample_weight: Any = None,
-        X_val: Any = None,
-        y_val: Any = None,
-        progress: Progress = lambda share: None,
-    ) -> Self:
-        settings.check()
-        data, pruner = Training.of(settings, X, y, sample_weight), settings.pruner
-        held_out = data.validation_rows(X_val, y_val)
-        needs_folds = isinstance(pruner, CostComplexity) and pruner.alpha is None and held_out is None
-        if held_out is None and settings.needs_validation_rows:
-            data, held_out = hold_out(data, settings)
-        folds = plan_folds(settings.cv, data, X, y, settings.random_state) if needs_folds else []
-        workers = Workers(thread_count(settings.n_jobs, data.matrix.size * (1 + len(folds))))
-        return cls(settings, data, target_name(y), held_out, folds, workers, progress)
+    @abstractmethod
+    def _sequence(self, risk: str) -> tuple[Grown, Sequence]:
+        """Grow the tree and its folds, and cross-validate its sequence if there are any."""
+
+    @abstractmethod
+    def _prune_by_errors(self, tree: Tree, pruner: ErrorBased) -> tuple[Tree, Records]: ...
 
     def run(self) -> Fitted:
         settings, data, pruner = self.settings, self.data, self.settings.pruner
@@ -88,30 +63,30 @@ class Job:
             grown, sequence, row = self._by_cost_complexity(pruner)
             tree = sequence.tree(row)
         else:
-            grown, sequence = self._sequence("error")
+            grown, sequence = self._validated("error")
             tree, working = self._pruned(sequence.grown)
-        model = TreeModel(settings, data.schema, self.target_name, data.classes, tree, sequence, len(self.folds))
+        model = TreeModel(settings, data.schema, self.target_name, data.classes, tree, sequence, self.n_folds)
         return Fitted(model, grown, working)
 
+    def _validated(self, risk: str) -> tuple[Grown, Sequence]:
+        grown, sequence = self._sequence(risk)
+        return grown, sequence if self.n_folds or self.validation is None else validated_on(sequence, self.validation)
+
     def _pruned(self, tree: Tree) -> tuple[Tree, Verdicts | Records | None]:
-        data = self.data
         match self.settings.pruner:
-            case ErrorBased(confidence, raising):
-                criterion = criterion_of(self.settings)
-                return prune_by_errors(
-                    tree, criterion, data.cells, data.target, data.weights, confidence, bool(raising)
-                )
+            case ErrorBased() as pruner:
+                return self._prune_by_errors(tree, pruner)
             case EntropyPenalty(alpha, rows):
-                found = verdicts.penalise_entropy(tree, alpha, self.held_out if rows == "validation" else None)
-            case ReducedError(ties) if self.held_out:
-                found = verdicts.reduce_error(tree, self.held_out, keep_ties=ties == "keep")
+                found = verdicts.penalise_entropy(tree, alpha, self.validation if rows == "validation" else None)
+            case ReducedError(ties) if self.validation:
+                found = verdicts.reduce_error(tree, self.validation, keep_ties=ties == "keep")
             case _:
                 return tree, None
         return found.pruned(), found
 
     def _by_cost_complexity(self, pruner: CostComplexity) -> tuple[Grown, Sequence, int]:
         def choose(risk: str) -> tuple[Grown, Sequence, int]:
-            grown, sequence = self._sequence(risk)
+            grown, sequence = self._validated(risk)
             if pruner.alpha is not None:
                 return grown, sequence, sequence.row_at("alpha", pruner.alpha)
             return grown, sequence, sequence.selected_row(pruner.select) if "xerror" in sequence.table else 0
@@ -123,53 +98,26 @@ class Job:
             return by_impurity if by_impurity[2] else chosen
         return chosen
 
-    def _sequence(self, risk: str) -> tuple[Grown, Sequence]:
-        """Grow the tree and its folds, and validate its sequence by whatever there is to validate it by."""
-        table = Sample.of_table(self.data.matrix, self.data.weights, self.workers)
-        if not self.folds:
-            grown, sequence = self._main(risk, table, self.workers)
-            return grown, sequence if self.held_out is None else validated_on(sequence, self.held_out)
-        is_large = self.data.matrix.size > _LARGE
-        trees = self.workers.limited_to(_MAX_LARGE_TREES_AT_ONCE if is_large else 1 + len(self.folds))
-        within = self.workers.limited_to(-(-self.workers.count // trees.count) if is_large else 1)
-        score = partial(self._score_fold, risk, table, workers=within)
-        if is_large:  # on its own, so that no thread is left idle while an eleventh tree grows
-            grown, sequence = self._main(risk, table.reweighted(self.data.weights), self.workers)
-            scores = trees.map(score, self.folds)
-        else:
-            tasks: list[Callable[[], Any]] = [lambda: self._main(risk, table.reweighted(self.data.weights), within)]
-            (grown, sequence), *scores = trees.map(lambda task: task(), tasks + [partial(score, f) for f in self.folds])
-        return grown, cross_validated(sequence, scores)
+    @property
+    def _leaves_to_grow(self) -> int | None:
+        """A split that early stopping refuses must not use up a leaf, so then the leaves are counted afterwards."""
+        return None if self.settings.early_stopping else self.settings.max_leaf_nodes
 
-    def _main(self, risk: str, sample: Sample, workers: Workers) -> tuple[Grown, Sequence]:
-        grown = self._grow(risk, sample, np.ones(len(self.data.schema.columns), np.bool_), workers)
-        return grown, Sequence.of(grown.tree, risk, self.settings.cp)
+    def _min_risk(self, risk: str, weight: float) -> float:
+        """`Limits.min_risk`, for a tree whose rows have this weight."""
+        if self.settings.cp and risk == "error" and self.settings.max_leaf_nodes is None:
+            return float(self.settings.cp * self.data.root_risk * weight / self.data.weight)
+        return -1.0
 
-    def _score_fold(self, risk: str, table: Sample, make_fold: Callable[[], Fold], workers: Workers) -> FoldScore:
-        weights, rows = make_fold()
-        sample = table.reweighted(weights)
-        del weights
-        # Validation rows for early stopping may lack any column.
-        tree = self._grow(risk, sample, table.columns_with_holes() | self.settings.early_stopping, workers).tree
-        del sample
-        return score_fold(tree, risk, self.data.gathered(rows))
-
-    def _grow(self, risk: str, sample: Sample, may_be_missing: Flags, workers: Workers) -> Grown:
-        settings, data, max_leaves = self.settings, self.data, self.settings.max_leaf_nodes
-        min_risk = -1.0
-        if settings.cp and risk == "error" and max_leaves is None:
-            min_risk = float(settings.cp * data.root_risk * sample.weights.sum() / data.weights.sum())
-        grower = grower_for(settings, data, sample, may_be_missing, min_risk)
-        share = 1 / (1 + len(self.folds))
-        # A split that early stopping refuses must not use up a leaf, so then the leaves are counted afterwards.
-        limit = None if settings.early_stopping else max_leaves
-        tree = grow(grower, data, sample, limit, workers, lambda done: self.progress(done * share))
+    def _stopped(self, tree: Tree, risk: str) -> Grown:
+        """Apply the rules for stopping that are judged on a whole tree."""
+        settings = self.settings
         early = collapsed = None
-        if settings.early_stopping and self.held_out:
-            early = verdicts.stop_early(tree, self.held_out)
+        if settings.early_stopping and self.validation:
+            early = verdicts.stop_early(tree, self.validation)
             tree = early.pruned()
-            if max_leaves is not None:
-                tree, _ = tree.cut(best_splits(tree.nodes, max_leaves), OUT_OF_LEAVES)
+            if settings.max_leaf_nodes is not None:
+                tree, _ = tree.cut(best_splits(tree.nodes, settings.max_leaf_nodes), OUT_OF_LEAVES)
         if settings.algorithm == "c45" and settings.cp is not None and risk == "error":
             collapsed = verdicts.collapse(tree)
             tree = collapsed.pruned()

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Flags, Floats, Indices
+from ..parts import Whole
 from ..pruning.validation import HeldOut
 from .settings import Settings
 from .training import Training
@@ -39,16 +40,27 @@ def deal(places: Indices, n_folds: int, seed: int) -> Indices:
     return (places + _scrambled(places // n_folds, seed)) % n_folds
 
 
-def hold_out(data: Training, settings: Settings) -> tuple[Training, HeldOut]:
-    """Set aside a random share of each class, but never all of one."""
-    rows = np.arange(len(data.target))
-    labels = np.zeros(len(rows)) if data.classes is None else data.target
-    order = np.lexsort((_scrambled(rows, seed_of(settings.random_state)), labels))
-    is_held = np.diff(np.floor(np.arange(len(rows) + 1) * settings.validation_fraction + 1e-9)) > 0
-    is_held[np.flatnonzero(np.diff(labels[order], prepend=-1))] = False
-    if not is_held.any():
+def set_aside(places: Indices, class_starts: Indices, n_rows: int, fraction: float, seed: int) -> Flags:
+    """Whether the row at each place is held out: one at random in every 1 / `fraction`, but no class's first."""
+    n_held = int(n_rows * fraction + 1e-9)
+    stretches = (places * fraction + 1e-9).astype(np.intp)
+    starts, ends = (np.ceil((stretches + i - 1e-9) / fraction).astype(np.intp) for i in range(2))
+    chosen = starts + _scrambled(stretches, seed) % np.maximum(ends - starts, 1)
+    return (places == chosen) & (stretches < n_held) & ~np.isin(places, class_starts)  # type: ignore[no-any-return]
+
+
+def check_held_out(n_rows: int) -> None:
+    if not n_rows:
         raise ValueError("validation_fraction of so few rows is no row at all. Raise it, or give validation rows.")
-    return data.take(np.sort(order[~is_held]), settings), data.held_out(np.sort(order[is_held]))
+
+
+def hold_out(data: Training, settings: Settings) -> tuple[Training, Whole[HeldOut]]:
+    n_rows, labels = len(data.target), None if data.classes is None else data.target
+    counts = np.array([n_rows]) if labels is None else np.bincount(labels.astype(np.intp))
+    rule = counts.cumsum() - counts, n_rows, settings.validation_fraction, seed_of(settings.random_state)
+    is_held = set_aside(stratified_places(labels, n_rows), *rule)
+    check_held_out(int(is_held.sum()))
+    return data.take(np.flatnonzero(~is_held), settings), Whole(data.held_out(np.flatnonzero(is_held)))
 
 
 def stratified_places(labels: Floats | None, n_rows: int) -> Indices:

@@ -32,8 +32,7 @@ class TreeModel:
     @cached_property
     def class_counts(self) -> Floats:
         """Each node's rows, or `sample_weight`, in each class: as in the table, before class weights and priors."""
-        factors = self.tree.outcome.weight_factors
-        return self.tree.values / np.where(factors > 0, factors, 1)
+        return self.tree.outcome.as_counted(self.tree.values)
 
     @cached_property
     def is_reweighted(self) -> bool:

@@ -1,13 +1,13 @@
 """Everything that a user can set on a tree."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..checks import check_choice, check_flag, check_number, check_share
-from ..pruning.pruners import EntropyPenalty, ErrorBased, Pruner, ReducedError, as_pruner
+from ..checks import check_choice, check_class_weight, check_flag, check_number, check_share
+from ..pruning.pruners import CostComplexity, EntropyPenalty, ErrorBased, Pruner, ReducedError, as_pruner
 
 ALGORITHMS: dict[str, dict[str, Any]] = {
     "cart": {},
@@ -43,10 +43,17 @@ class Settings:
     categorical_features: Any = None
     random_state: Any = 0
     n_jobs: int | None = -1
+    max_bins: int = 1024
 
     @property
     def pruner(self) -> Pruner | None:
         return as_pruner(self.pruning)
+
+    @property
+    def needs_folds(self) -> bool:
+        """Unless the user gives validation rows."""
+        pruner = self.pruner
+        return isinstance(pruner, CostComplexity) and pruner.alpha is None
 
     @property
     def needs_validation_rows(self) -> bool:
@@ -73,16 +80,13 @@ class Settings:
         check_number("cp", self.cp, 0, optional=True)
         check_number("max_leaf_nodes", self.max_leaf_nodes, 1, whole=True, optional=True)
         check_number("min_gain", self.min_gain, 0)
+        check_number("max_bins", self.max_bins, 2, whole=True)
         self._check_pairings()
         if self.cv is None or (isinstance(self.cv, int) and self.cv == 0):
             raise ValueError("cv must be at least 2. For a tree with no validation, pass pruning=None.")
         if isinstance(self.cv, str) or not (hasattr(self.cv, "split") or isinstance(self.cv, Iterable)):
             check_number("cv", self.cv, 2, whole=True)
-        if isinstance(self.class_weight, Mapping):
-            for label, weight in self.class_weight.items():
-                check_number(f"The class_weight of {label!r}", weight, 0)
-        elif self.class_weight is not None:
-            check_choice("class_weight, if it is not a dict,", self.class_weight, ("balanced",))
+        check_class_weight(self.class_weight)
         if not isinstance(self.random_state, np.random.RandomState | np.random.Generator):
             check_number("random_state", self.random_state, 0, whole=True, optional=True)
         if self.n_jobs is not None and (not isinstance(self.n_jobs, int | np.integer) or self.n_jobs == 0):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..arrays import Floats, Indices
-from ..data.target import class_factors, learn_classes, parse_target, parse_weights, target_name
+from ..data.target import class_factors, class_totals, learn_classes, parse_target, parse_weights, target_name, weighed
 from .design import Design
 from .features.dicts import DictFeatures
 from .features.functions import FunctionFeatures, from_zero
@@ -65,9 +65,8 @@ def _target(settings: MaxEntSettings, y: Any, sample_weight: Any, n_rows: int) -
     parsed, weights = parse_target(y, n_rows), parse_weights(sample_weight, n_rows)
     classes, labels = learn_classes(parsed, weights > 0, y)
     if settings.class_weight is not None:
-        totals = np.bincount(labels.astype(np.intp), weights)[: len(classes)].astype(np.float64)
-        factors = class_factors(settings.class_weight, classes, totals)
-        weights = parse_weights(weights * np.append(factors, 0)[labels.astype(np.intp)], n_rows)
+        factors = class_factors(settings.class_weight, classes, class_totals(labels, weights, len(classes)))
+        weights = parse_weights(weighed(weights, labels, factors), n_rows)
         classes, labels = learn_classes(parsed, weights > 0, y)
     return classes, labels.astype(np.intp), np.ascontiguousarray(weights)
 

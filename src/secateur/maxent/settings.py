@@ -1,10 +1,9 @@
 """The parameters of a maximum-entropy fit."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ..checks import check_choice, check_number, check_share
+from ..checks import check_choice, check_class_weight, check_number, check_share
 
 SOLVERS = {"lbfgs": "L-BFGS", "iis": "improved iterative scaling", "gis": "generalised iterative scaling"}
 
@@ -30,10 +29,6 @@ class MaxEntSettings:
         check_number("l2", self.l2, 0)
         check_share("tol", self.tol, 1)
         check_number("max_iter", self.max_iter, 1, whole=True)
-        if isinstance(self.class_weight, Mapping):
-            for label, weight in self.class_weight.items():
-                check_number(f"The class_weight of {label!r}", weight, 0)
-        elif self.class_weight is not None:
-            check_choice("class_weight, if it is not a dict,", self.class_weight, ("balanced",))
+        check_class_weight(self.class_weight)
         if self.features is not None and self.categorical_features is not None:
             raise ValueError("categorical_features has no effect with features, which see the rows as they are.")

@@ -1,11 +1,13 @@
 """Scoring every subtree on held-out rows, with one descent a row."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Cells, Floats, Indices
 from ..jit import inlined, kernel
+from ..parts import Parts
 from ..tree.sharing import arrivals
 from ..tree.tree import Tree
 from .sequence import ALPHA_TIE, Sequence, node_risks
@@ -67,7 +69,12 @@ def _climb(
             error = above
 
 
-def held_out_errors(tree: Tree, risk: str, held_out: HeldOut) -> Errors:
+def held_out_errors(tree: Tree, risk: str, held_out: Parts[HeldOut]) -> Errors:
+    weight, sums = held_out.total(partial(_error_sums, tree, risk))
+    return Errors(weight, sums[-1, :2], sums[:-1, :2], sums[:-1, 2])
+
+
+def _error_sums(tree: Tree, risk: str, held_out: HeldOut) -> tuple[float, Floats]:
     """A class weight makes a row's error larger, and not its evidence; so it counts twice in the squares."""
     sums, table = np.zeros((len(tree.nodes) + 1, 3)), _error_table(tree, risk)
     factors = np.append(tree.outcome.weight_factors, 1.0)
@@ -75,7 +82,7 @@ def held_out_errors(tree: Tree, risk: str, held_out: HeldOut) -> Errors:
         target, weights = held_out.target[held_out.rows[places]], held_out.weights[held_out.rows[places]]
         emphasis = factors[target.astype(np.intp)] if tree.outcome.n_classes else np.ones(len(places))
         _climb(tree.parents, table, ends, target, weights * shares, emphasis, sums)
-    return Errors(float(held_out.weights[held_out.rows].sum()), sums[-1, :2], sums[:-1, :2], sums[:-1, 2])
+    return float(held_out.weights[held_out.rows].sum()), sums
 
 
 class FoldScore(NamedTuple):
@@ -88,7 +95,7 @@ class FoldScore(NamedTuple):
     """Where each of those nodes collapses, for a unit of training weight."""
 
 
-def score_fold(tree: Tree, risk: str, held_out: HeldOut) -> FoldScore:
+def score_fold(tree: Tree, risk: str, held_out: Parts[HeldOut]) -> FoldScore:
     """All that cross-validation needs of a fold's tree, so that the tree can be let go."""
     alphas, _ = collapse_points(tree.nodes, node_risks(tree, risk))
     weight, at_root, changes, _ = held_out_errors(tree, risk, held_out)
@@ -106,7 +113,7 @@ def cross_validated(sequence: Sequence, folds: list[FoldScore]) -> Sequence:
     return _with_errors(sequence, np.divide(sums, weight), min(weight, sequence.grown.nodes["weight"][0]))
 
 
-def validated_on(sequence: Sequence, held_out: HeldOut) -> Sequence:
+def validated_on(sequence: Sequence, held_out: Parts[HeldOut]) -> Sequence:
     errors = held_out_errors(sequence.grown, sequence.risk, held_out)
     sums = _sums_by_row(errors, sequence.first_rows, len(sequence.table))
     return _with_errors(sequence, sums / errors.weight, errors.weight)
@@ -133,8 +140,8 @@ def rows_behind(weight: float, n_rows: int) -> float:
 
 def _with_errors(sequence: Sequence, means: Floats, weight: float) -> Sequence:
     tree, (mean, mean_square) = sequence.grown, means
-    root, factors = tree.nodes[0], tree.outcome.weight_factors
-    given = (tree.values[0] / np.where(factors > 0, factors, 1)).sum() if len(factors) else root["weight"]
+    root = tree.nodes[0]
+    given = tree.outcome.as_counted(tree.values[0]).sum() if tree.outcome.n_classes else root["weight"]
     variance = np.maximum(mean_square * given / root["weight"] - mean**2, 0)
     n_rows = weight / root["weight"] * rows_behind(given, root["n_rows"])
     scale = root_error(sequence) or 1.0

@@ -1,5 +1,6 @@
 """Pruning by comparing each node as a leaf with its subtree: early stopping, reduced error and the entropy penalty."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..arrays import TIE, Flags, Floats, Indices, Records
 from ..growing.criteria import ENTROPY, impurities
 from ..jit import kernel
+from ..parts import Parts
 from ..tree.records import PRUNED, STOPPED_EARLY, UNDER_CP
 from ..tree.sharing import arrivals
 from ..tree.tree import Tree
@@ -36,30 +38,35 @@ def collapse(tree: Tree) -> Verdicts:
     return Verdicts(tree, errors, below, below < errors - _COLLAPSE_SLACK, UNDER_CP)
 
 
-def stop_early(tree: Tree, held_out: HeldOut) -> Verdicts:
+def stop_early(tree: Tree, held_out: Parts[HeldOut]) -> Verdicts:
     """A split must lower the validation error with its children as leaves. That is known as well after growing."""
     errors = held_out_errors(tree, "error", held_out)
     changes = errors.changes[:, 0]
     return Verdicts(tree, errors.own, errors.own + changes, changes < -TIE * errors.own, STOPPED_EARLY)
 
 
-def reduce_error(tree: Tree, held_out: HeldOut, keep_ties: bool) -> Verdicts:
+def reduce_error(tree: Tree, held_out: Parts[HeldOut], keep_ties: bool) -> Verdicts:
     errors = held_out_errors(tree, "error", held_out)
     own_children = np.bincount(tree.parents[1:], errors.own[1:], len(errors.own))
     ending_here = errors.changes[:, 0] + errors.own - own_children  # of the rows whose level was never seen
     return _cheapest(tree, errors.own, ending_here, keep_ties)
 
 
-def penalise_entropy(tree: Tree, alpha: float, held_out: HeldOut | None) -> Verdicts:
+def penalise_entropy(tree: Tree, alpha: float, held_out: Parts[HeldOut] | None) -> Verdicts:
     factors = tree.outcome.risk_factors
     if held_out is None:
         return _cheapest(tree, impurities(ENTROPY, tree.values * factors) + alpha, np.zeros(len(tree.nodes)), False)
-    ending = np.zeros((len(tree.nodes), len(factors) + 1))
+    ending = held_out.total(partial(_classes_ending, tree)) * np.append(factors, 1)
+    return _cheapest(tree, impurities(ENTROPY, tree.sums_under(ending)) + alpha, impurities(ENTROPY, ending), False)
+
+
+def _classes_ending(tree: Tree, held_out: HeldOut) -> Floats:
+    """The weight of each class that ends at each node."""
+    ending = np.zeros((len(tree.nodes), tree.outcome.n_classes + 1))
     for places, nodes, shares in arrivals(tree, held_out.cells, held_out.rows):
         rows = held_out.rows[places]
         np.add.at(ending, (nodes, held_out.target[rows].astype(np.intp)), shares * held_out.weights[rows])
-    ending *= np.append(factors, 1)
-    return _cheapest(tree, impurities(ENTROPY, tree.sums_under(ending)) + alpha, impurities(ENTROPY, ending), False)
+    return ending
 
 
 def _cheapest(tree: Tree, as_leaf: Floats, own_if_split: Floats, keep_ties: bool) -> Verdicts:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Indices
 from ..export.wording import phrase
-from ..learning.fitting import Fitted, Job
+from ..learning.fitting import Fitted
+from ..learning.job import Job
 from ..learning.model import TreeModel
 from ..tree.conditions import Condition, condition_into
 from ..tree.records import PRUNED

@@ -11,7 +11,7 @@ from ..checks import check_flag, check_number
 from ..export.text import heaviest_nodes, lines
 from ..export.wording import counted, label, number
 from ..growing.criteria import SQUARES
-from ..learning.fitting import Job
+from ..learning.job import Job
 from ..learning.training import Training
 from ..pruning.pruners import CostComplexity, EntropyPenalty, ErrorBased, ReducedError
 from ..pruning.verdicts import Verdicts

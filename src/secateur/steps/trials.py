@@ -11,7 +11,7 @@ from ..growing.grower import Grower, Growth, Shoot
 from ..growing.multiway.search import min_cut_side
 from ..growing.rules import Binary, Limits, Multiway
 from ..growing.sample import Sample
-from ..learning.fitting import Job
+from ..learning.job import Job
 from ..learning.presets import grower_for
 from ..learning.training import Training
 from ..workers import Workers

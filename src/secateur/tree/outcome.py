@@ -50,6 +50,10 @@ class Outcome:
         """0 for regression."""
         return len(self.risk_factors)
 
+    def as_counted(self, class_weights: Floats) -> Floats:
+        """Class weights as the table has them, before `class_weight`."""
+        return class_weights / np.where(self.weight_factors > 0, self.weight_factors, 1)
+
     def estimates(self, values: Floats) -> Floats:
         """Class probabilities from rows of class weights. Means stay as they are."""
         if not self.n_classes:

@@ -37,7 +37,7 @@ def steps(
     """
     from ...checks import check_number
     from ...files import replacing
-    from ...learning.fitting import Job
+    from ...learning.job import Job
     from ...steps import drawn_rows, work_out
     from ...steps.formats import LEAST_WIDTH, WIDTH
     from .. import paths

@@ -19,7 +19,7 @@ from .subsets import (
 
 
 @step
-def _part_levels(parting: Parting, n_levels: int, one_vs_rest: bool, bar: float, scratch: Scratch) -> float:
+def part_levels(parting: Parting, n_levels: int, one_vs_rest: bool, bar: float, scratch: Scratch) -> float:
     chosen, tried = scratch.level_notes[CHOSEN, :n_levels], scratch.level_notes[TRIED, :n_levels]
     order = scratch.level_notes[ORDER, :n_levels]
     if one_vs_rest:
@@ -61,7 +61,7 @@ def choose_binary(
             fill_buckets(entries[:n_known], tally, scratch.buckets)
             side, unsplit = scratch.stats[WORKING, : tally.width], purity(tally.criterion, known)
             parting = Parting(tally.criterion, tally.tolerance, min_leaf, unsplit, known, scratch.buckets, side)
-            offer["gain"] = _part_levels(parting, offer["n_runs"], one_vs_rest, bar, scratch)
+            offer["gain"] = part_levels(parting, offer["n_runs"], one_vs_rest, bar, scratch)
         elif tally.width <= SLOTS + 2:
             offer["gain"], offer["cut"], _ = scan_one_slot(entries, first, last, tally, known, bar)
         else:

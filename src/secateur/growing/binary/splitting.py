@@ -2,7 +2,7 @@
 
 from ...arrays import TIE, Cells, Floats, Ints, Record
 from ...jit import at, inlined, step
-from ...tree.records import HIGH_FIRST, LOW_FIRST
+from ...tree.records import LOW_FIRST
 from ...tree.routing import branch_by, branch_of, cell
 from ..halving import halve_lists, halve_rows
 from ..lists import NEW_VALUE, NOWHERE, Entries, row_of
@@ -11,7 +11,7 @@ from ..recording import add_node, add_task, begin_split, record_subset, record_t
 from ..rules import Binary, Limits, Problem
 from ..tally import Tally
 from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, N_STACKED, Fragment, Scratch
-from .surrogates import Sides, heavier_branch, imitate, lean_rows, next_best
+from .surrogates import Sides, agreement_to_beat, heavier_branch, imitate, lean_rows, next_best, rate_surrogate
 
 
 @step
@@ -47,27 +47,22 @@ def _add_surrogates(
     problem: Problem, site: Site, tested: int, sides: Sides, limit: int, scratch: Scratch, fragment: Fragment
 ) -> None:
     """Record the columns that agree with the test more often than its heavier branch does, best first."""
-    heavier, lighter = (sides.gross + abs(sides.net)) / 2, (sides.gross - abs(sides.net)) / 2
-    tolerance, branches = TIE * sides.gross, scratch.surrogate_notes
+    bar, branches = agreement_to_beat(sides), scratch.surrogate_notes
     n_noted = 0
     for column in range(len(site.lists)):
         offer, is_category = scratch.offers[column], problem.n_levels[column] > 0
         offer["agreement"] = 0.0
         if column != tested and offer["n_known"]:
-            imitate(list_of(site, column), is_category, sides, heavier + tolerance, offer, branches[n_noted:])
+            imitate(list_of(site, column), is_category, sides, bar, offer, branches[n_noted:])
             offer["first_note"] = n_noted
             n_noted += offer["n_runs"] * is_category
     for _ in range(limit):
-        column = next_best(scratch.offers, heavier + tolerance, tolerance)
+        column = next_best(scratch.offers, bar, TIE * sides.gross)
         if column < 0:
             break
         offer, split = scratch.offers[column], fragment.splits[fragment.counts[N_SPLITS]]
         _record(problem, site, column, offer, branches[offer["first_note"] :], fragment)
-        if offer["agreement"] < 0:
-            split["kind"] = HIGH_FIRST
-        split["agreement"] = abs(offer["agreement"]) / sides.gross
-        split["credit"] = (abs(offer["agreement"]) - heavier) / lighter
-        offer["agreement"] = 0.0
+        rate_surrogate(split, offer, sides)
 
 
 @inlined
@@ -133,7 +128,7 @@ def split_binary(
         add_task(fragment, first_child + branch, site.start + branch * n_first, size, site.depth + 1, site.stake)
     top = fragment.counts[N_STACKED] - 1
     fragment.stack[top - 1]["follows"] = fragment.stack[top]["node"]
-    # Children that are sure to be leaves need no lists. Each limit here must also be one of `_reason_to_stop`'s.
+    # Children that are sure to be leaves need no lists. Each limit here must also be one of `reason_to_stop`'s.
     if (
         site.depth + 1 < limits.max_depth
         and max(n_first, n_second) >= limits.min_split

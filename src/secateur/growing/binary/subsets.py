@@ -92,6 +92,22 @@ def _sort_levels(keys: Floats, tolerance: float, order: Ints) -> None:
 
 
 @step
+def best_cut(parting: Parting, order: Ints, bar: float, branches: Ints) -> float:
+    """Tries the cuts of the buckets in this order."""
+    clear(parting.side)
+    best, chosen = 0.0, 0
+    for cut in range(1, len(order)):
+        add(parting.side, parting.buckets[order[cut - 1]], 1.0)
+        gain = _gain(parting)
+        if gain > bar:
+            best, chosen, bar = gain, cut, gain + parting.tolerance
+    if chosen:
+        for place in range(len(order)):
+            branches[order[place]] = place >= chosen
+    return best
+
+
+@step
 def in_order_of_mean(parting: Parting, slot: int, bar: float, branches: Ints, keys: Floats, order: Ints) -> float:
     """Tries the cuts of the levels sorted by one slot's mean. For regression or two classes, the best is one."""
     scale = 0.0
@@ -100,17 +116,7 @@ def in_order_of_mean(parting: Parting, slot: int, bar: float, branches: Ints, ke
         order[level] = level
         scale = max(scale, abs(keys[level]))
     _sort_levels(keys, TIE * scale, order)
-    clear(parting.side)
-    best, best_cut = 0.0, 0
-    for cut in range(1, len(order)):
-        add(parting.side, parting.buckets[order[cut - 1]], 1.0)
-        gain = _gain(parting)
-        if gain > bar:
-            best, best_cut, bar = gain, cut, gain + parting.tolerance
-    if best_cut:
-        for place in range(len(order)):
-            branches[order[place]] = place >= best_cut
-    return best
+    return best_cut(parting, order, bar, branches)
 
 
 @step

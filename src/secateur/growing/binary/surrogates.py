@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...arrays import TIE, Floats, Ints, Record, Records
 from ...jit import at, step, summing
+from ...tree.records import HIGH_FIRST
 from ..lists import NEW_VALUE, Entries, row_of
 from ..thresholds import BLOCK, block_sum, block_sums, has_cut
 
@@ -159,3 +160,20 @@ def next_best(offers: Records, bar: float, tolerance: float) -> int:
         if abs(offers[column]["agreement"]) > bar:
             best, bar = column, abs(offers[column]["agreement"]) + tolerance
     return best
+
+
+@step
+def agreement_to_beat(sides: Sides) -> float:
+    """That of sending every row down the heavier branch."""
+    return (sides.gross + abs(sides.net)) / 2 + TIE * sides.gross
+
+
+@step
+def rate_surrogate(split: Record, offer: Record, sides: Sides) -> None:
+    """Move an offer's agreement to the split that was made of it."""
+    heavier, lighter = (sides.gross + abs(sides.net)) / 2, (sides.gross - abs(sides.net)) / 2
+    if offer["agreement"] < 0:
+        split["kind"] = HIGH_FIRST
+    split["agreement"] = abs(offer["agreement"]) / sides.gross
+    split["credit"] = (abs(offer["agreement"]) - heavier) / lighter
+    offer["agreement"] = 0.0

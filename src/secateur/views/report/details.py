@@ -7,7 +7,8 @@ from scipy import sparse
 
 from ...arrays import Flags, Indices
 from ...export.wording import number
-from ...learning.fitting import Fitted, Grown, Job
+from ...learning.fitting import Fitted, Grown
+from ...learning.job import Job
 from ...learning.model import TreeModel
 from ...steps.candidates import Candidate, Search
 from ...steps.outline import Outline

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...learning.fitting import Job
 from ...learning.folds import plan_folds
+from ...learning.job import Job
 from ...learning.model import TreeModel
 from ...learning.training import Training
 from ...tree.sharing import arrivals

@@ -12,7 +12,7 @@ from ...data.target import parse_weights
 from ...export.text import heaviest_nodes
 from ...export.wording import counted, label, price
 from ...files import FilePath, replacing
-from ...learning.fitting import Job
+from ...learning.job import Job
 from ...learning.model import TreeModel
 from ...tree.records import PRUNED
 from ..captions import Names, certainty_note, quantity, renamed, shortened

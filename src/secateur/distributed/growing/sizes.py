@@ -1,0 +1,34 @@
+"""How large a node one worker takes, and how large a tree the client does.
+
+Both go by the table alone, so the tree is the same on any cluster.
+"""
+
+from dataclasses import replace
+
+from ...learning.settings import Settings
+
+MAX_LEAVES = 250_000
+_SMALL_CELLS = 1 << 21, 1 << 25
+"""The least and the most. Growing takes about four times their 8 bytes each."""
+_SMALL_NODES = 256
+_ROWS_A_BIN = 8
+"""With fewer, a node's histogram would outweigh its rows."""
+
+
+def small_size(n_rows: int, n_columns: int, max_bins: int) -> int:
+    """The most rows that a node may have to be finished on one worker."""
+    least, most = (cells // n_columns for cells in _SMALL_CELLS)
+    return max(min(max(n_rows // _SMALL_NODES, _ROWS_A_BIN * max_bins, least), most), 1)
+
+
+def bounded(settings: Settings, n_rows: int) -> Settings:
+    """Raise `min_samples_leaf` so that the grown tree has at most `MAX_LEAVES`, unless another rule sees to that."""
+    is_shallow = settings.max_depth is not None and settings.max_depth < MAX_LEAVES.bit_length()
+    if settings.max_leaf_nodes is None:
+        has_few_leaves = (settings.cp or 0) * MAX_LEAVES > 1 and not settings.early_stopping
+    else:  # each small node is grown to that many
+        has_few_leaves = settings.max_leaf_nodes**2 <= MAX_LEAVES and not settings.early_stopping
+    least = -(-n_rows // MAX_LEAVES)
+    if is_shallow or has_few_leaves or settings.min_samples_leaf >= least:
+        return settings
+    return replace(settings, min_samples_leaf=least)

@@ -1,0 +1,89 @@
+"""Parts that lie on the workers."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any, Generic, TypeVar
+
+from dask.delayed import Delayed, delayed
+from distributed import Client, Future, get_client
+
+from ..parts import Other, added
+
+Part = TypeVar("Part", covariant=True)
+
+_FAN_IN = 4
+"""How many results are combined in one task, and so held at once."""
+
+
+def current_client() -> Client:
+    try:
+        return get_client()
+    except ValueError:
+        raise ValueError(
+            "Fitting to a Dask table needs a cluster. Start one first with `distributed.Client()`, or fit to "
+            "`X.compute()` if the table fits in memory."
+        ) from None
+
+
+def _same(value: Other) -> Other:
+    return value
+
+
+def _call(function: Callable[..., Other], *parts: Any) -> Other:
+    return function(*parts)
+
+
+def sent(value: Any) -> Delayed:
+    """A value that travels once to each worker that needs it, and that Dask does not look into.
+
+    It is a task's result and not scattered data, so the scheduler can supply it again.
+    """
+    return delayed(partial(_same, value), name="send", pure=False)()  # type: ignore[no-any-return]
+
+
+def started(tasks: Iterable[Delayed]) -> list[Future[Any]]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # a large tree; the advice does not apply
+        return current_client().compute(list(tasks), optimize_graph=False)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Spread(Generic[Part]):
+    """`Parts` on a cluster. A part is an array or a tuple, since Dask must know its size to spill it in time.
+
+    Each method takes `others`, which have a further argument for each part: a spread, or a list from the client.
+    """
+
+    futures: list[Future[Any]]
+
+    def map(self, change: Callable[..., Other], *others: "Spread[Any] | Sequence[Any]") -> "Spread[Other]":
+        return Spread(started(self.tasks(change, *others)))
+
+    def each(self, measure: Callable[..., Other], *others: "Spread[Any] | Sequence[Any]") -> list[Other]:
+        """Fetch a small result for each part."""
+        return current_client().gather(self.map(measure, *others).futures)  # type: ignore[no-any-return]
+
+    def total(
+        self,
+        measure: Callable[..., Other],
+        *others: "Spread[Any] | Sequence[Any]",
+        combine: Callable[[Other, Other], Other] = added,
+    ) -> Other:
+        return started([combined(self.tasks(measure, *others), combine)])[0].result()  # type: ignore[no-any-return]
+
+    def tasks(self, function: Callable[..., Any], *others: "Spread[Any] | Sequence[Any]") -> list[Any]:
+        """The calls, not yet started."""
+        name = getattr(function, "func", function).__name__.strip("_")
+        call, shared = delayed(_call, name=name, pure=False), sent(function)
+        arguments = [other.futures if isinstance(other, Spread) else map(sent, other) for other in others]
+        return [call(shared, *parts) for parts in zip(self.futures, *arguments, strict=True)]
+
+
+def combined(tasks: list[Delayed], combine: Callable[[Any, Any], Any]) -> Delayed:
+    """In a fixed order, so that the rounding does not depend on which worker was first."""
+    join = delayed(partial(reduce, combine), name="combine", pure=False)
+    while len(tasks) > 1:
+        tasks = [join(tasks[first : first + _FAN_IN]) for first in range(0, len(tasks), _FAN_IN)]
+    return tasks[0]

@@ -1,0 +1,140 @@
+"""Parse each partition on its own, agree on the columns and classes, and encode every partition by them."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Floats
+from ...data.parsing import Kind, Parsed, as_category, parse
+from ...data.schema import Schema, positions_of, recode
+from ...data.source import Source
+from ...data.target import (
+    as_numbers,
+    as_weights,
+    check_weights,
+    class_factors,
+    class_positions,
+    class_totals,
+    learn_classes,
+    parse_target,
+    weighed,
+)
+from ..spread import Spread
+from .columns import Sighting, column_from, merged, sighted
+from .frames import as_frame, by_partition
+
+
+class Targets(NamedTuple):
+    """A number or a class's position for each row of a partition, and its weight."""
+
+    values: Floats
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """The rows whose weight is not 0. Their targets are kept apart, so that reading them spares the matrix."""
+
+    schema: Schema
+    classes: NDArray[Any] | None
+    factors: Floats
+    """What `class_weight` has multiplied each class's weights by."""
+    matrices: Spread[Floats]
+    targets: Spread[Targets]
+
+
+class _Parsed(NamedTuple):
+    """A partition in codes of its own."""
+
+    columns: list[Parsed]
+    classes: NDArray[Any]
+    targets: Targets
+    n_given: int
+
+
+class _Survey(NamedTuple):
+    columns: list[Sighting]
+    classes: NDArray[Any]
+    totals: Floats
+    """The weight of each of those classes."""
+    greatest_weight: float
+    n_given: int
+
+
+def encode(
+    X: Any, y: Any, sample_weight: Any, *, task: str, categorical_features: Any = None, class_weight: Any = None
+) -> Encoded:
+    """The user's own graph is computed once."""
+    X = as_frame(X)
+    blank = Source(X._meta)
+    if not blank.n_columns:
+        raise ValueError("The table has no columns to learn from.")
+    marked = positions_of(categorical_features, blank.names)
+    parsed = by_partition(partial(_parse, task, marked), X, y, sample_weight)
+    survey = parsed.total(partial(_survey, blank.names), combine=_joined)
+    if not survey.n_given:
+        raise ValueError("The table has no rows to learn from.")
+    check_weights(survey.greatest_weight)
+    schema = Schema(tuple(map(column_from, survey.columns)), blank.is_named)
+    classes, factors = None if task == "regression" else survey.classes, np.ones(len(survey.classes))
+    if classes is not None and class_weight is not None:
+        factors = class_factors(class_weight, classes, survey.totals)
+        check_weights(factors.max() * survey.greatest_weight)
+    targets = parsed.map(partial(_encode_targets, classes, factors))
+    return Encoded(schema, classes, factors, parsed.map(partial(_encode_columns, schema, classes, factors)), targets)
+
+
+def _parse(task: str, marked: set[int], X: Any, y: Any, sample_weight: Any = None) -> _Parsed:
+    source, weights = Source(X), as_weights(sample_weight, len(X))
+    classes, values, counted = np.empty(0), np.zeros(len(X)), weights > 0
+    if counted.any():
+        target = parse_target(y, len(X))
+        classes, values = (classes, as_numbers(target)) if task == "regression" else learn_classes(target, counted, y)
+    if not counted.all():
+        source = source.take(np.flatnonzero(counted))
+    columns = [parse(source.column(i), name, may_mix=i in marked) for i, name in enumerate(source.names)]
+    for i in marked:
+        columns[i] = as_category(columns[i])._replace(is_text=False)  # and so is neither dates nor an identifier
+    return _Parsed(columns, classes, Targets(values[counted], weights[counted]), len(X))
+
+
+def _survey(names: list[str], part: _Parsed) -> _Survey:
+    totals = class_totals(*part.targets, len(part.classes)) if len(part.classes) else np.empty(0)
+    greatest = float(part.targets.weights.max(initial=0))
+    return _Survey(list(map(sighted, names, part.columns)), part.classes, totals, greatest, part.n_given)
+
+
+def _joined(one: _Survey, other: _Survey) -> _Survey:
+    classes, totals = one.classes, one.totals
+    if both := [each.classes for each in (one, other) if len(each.classes)]:
+        listed = np.concatenate(both)
+        classes, labels = learn_classes(parse_target(listed, len(listed)), np.ones(len(listed), np.bool_), listed)
+        totals = class_totals(labels, np.append(one.totals, other.totals), len(classes))
+    greatest = max(one.greatest_weight, other.greatest_weight)
+    return _Survey(
+        list(map(merged, one.columns, other.columns)), classes, totals, greatest, one.n_given + other.n_given
+    )
+
+
+def _weighed_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Targets:
+    values, weights = part.targets
+    if classes is None or not len(values):
+        return part.targets
+    labels = class_positions(parse_target(part.classes, len(part.classes)), classes)[values.astype(np.intp)]
+    return Targets(labels, weighed(weights, labels, factors))
+
+
+def _encode_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Targets:
+    values, weights = _weighed_targets(classes, factors, part)
+    return Targets(values[weights > 0], weights[weights > 0])
+
+
+def _encode_columns(schema: Schema, classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Floats:
+    matrix = np.zeros((len(part.targets.values), len(schema.columns)), order="F")
+    for i, column in enumerate(schema.columns):
+        if column.kind is not Kind.IDENTIFIER:
+            matrix[:, i] = recode(part.columns[i], column)
+    return matrix if factors.all() else np.asfortranarray(matrix[_weighed_targets(classes, factors, part).weights > 0])
