@@ -6,7 +6,18 @@ import os
 import platform
 from importlib.metadata import version
 
-NAMES = ("one_tree", "main_job", "quinlan", "shared_rows", "ranking", "maxent", "memory", "startup", "reading")
+NAMES = (
+    "one_tree",
+    "main_job",
+    "quinlan",
+    "shared_rows",
+    "ranking",
+    "maxent",
+    "memory",
+    "startup",
+    "reading",
+    "scaling",
+)
 LIBRARIES = ("secateur", "numba", "numpy", "scikit-learn", "ydf", "xgboost-cpu", "lightgbm", "scikit-learn-intelex")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -35,11 +35,15 @@ def in_own_process(work: Callable[..., Any], *arguments: Any) -> Any:
 def fit_measured(tree: Any, X: Any, y: Any) -> tuple[float, int]:
     """The seconds that a fit takes, and its peak bytes beyond what was in use before."""
     tree.fit(X[:200], y[:200])  # loads the kernels
+    return measured(lambda: tree.fit(X, y))
+
+
+def measured(work: Callable[[], Any]) -> tuple[float, int]:
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)  # so that memory freed earlier cannot hide what the fit takes
     before, start = _resident("VmRSS"), time.perf_counter()
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-    tree.fit(X, y)
+    work()
     return time.perf_counter() - start, _resident("VmHWM") - before
 
 

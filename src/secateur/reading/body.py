@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -35,12 +36,17 @@ class Body:
         survey = Survey(self.data, start, self.separator)
         n_lines = survey.count("\n")
         check_shape(self.first_line - 1 + n_lines, len(grid.cells))
-        if survey.has_lone_returns() or survey.has_stray_quotes():
-            return False
 
         plain = find_plain(grid.cells[: self.width], markers)
-        rows = self._read_with_numbers(plain, survey) if plain.numbers else None
-        if rows is None:
+        with ThreadPoolExecutor(1) as pool:  # NumPy looks while Polars reads.
+            is_irregular = pool.submit(lambda: survey.has_lone_returns() or survey.has_stray_quotes())
+            n_codes = pool.submit(survey.count_leading_zeros if plain.numbers else int)
+            missing = {str(position): marker for position in plain.numbers for marker in plain.markers[:1]}
+            rows = self._read(plain.numbers, null_values=missing or None)
+        if is_irregular.result():
+            return False
+        # Numbers take half the memory of their text, but Polars reads 007 as 7 and fails at a word.
+        if plain.numbers and (rows is None or (n_codes.result() and n_codes.result() != _count_codes(rows))):
             plain, rows = Plain({}, set(), []), self._read()
         if rows is None:
             return False
@@ -49,7 +55,7 @@ class Body:
         n_rows = rows.height - blank_lines
         columns = rows.head(n_rows).get_columns()
         lines = self._lines(columns, n_lines - blank_lines)
-        if lines is None or self._has_short_rows(columns, survey):
+        if lines is None or self._has_short_rows(columns, survey, n_lines):
             return False
 
         if plain.numbers:
@@ -69,17 +75,6 @@ class Body:
         except pl.exceptions.PolarsError:
             return None
 
-    def _read_with_numbers(self, plain: Plain, survey: Survey) -> pl.DataFrame | None:
-        """The rows, if the columns that begin with plain numbers go on so. Their text would take twice the memory."""
-        missing = {str(position): marker for position in plain.numbers for marker in plain.markers[:1]}
-        rows = self._read(plain.numbers, null_values=missing or None)
-        # Polars reads 007 as 7, so all such cells must be in the columns of text.
-        if rows is not None and (n_codes := survey.count_leading_zeros()):
-            seconds = (text.filter(text.str.starts_with("0")).str.slice(1, 1) for text in _texts(rows))
-            if sum(((second >= "0") & (second <= "9")).sum() for second in seconds) != n_codes:
-                return None
-        return rows
-
     def _lines(self, columns: list[pl.Series], n_lines: int) -> pl.Series | None:
         """Where each row starts, if the rows account for all the lines."""
         n_rows = len(columns[0])
@@ -89,11 +84,14 @@ class Body:
         breaks = _count_in_rows(columns, "\n")
         return lines + breaks.cum_sum() - breaks if n_rows + breaks.sum() == n_lines else None
 
-    def _has_short_rows(self, columns: list[pl.Series], survey: Survey) -> bool:
+    def _has_short_rows(self, columns: list[pl.Series], survey: Survey, n_lines: int) -> bool:
         """Polars pads them silently, so account for every separator."""
         if not columns[-1].has_nulls():
             return False
-        extra = survey.count(self.separator) - len(columns[0]) * (self.width - 1)
+        n_full = len(columns[0])
+        if (n_empty := survey.count_empty_lines()) and not _count_in_rows(columns, "\n").sum():  # None is in a cell.
+            n_full = n_lines - n_empty
+        extra = survey.count(self.separator) - n_full * (self.width - 1)
         return extra != (_count_in_rows(columns, self.separator).sum() if survey.has_quotes else 0)
 
     def _reread(
@@ -111,6 +109,12 @@ class Body:
 
 def _texts(columns: Iterable[pl.Series]) -> list[pl.Series]:
     return [column for column in columns if column.dtype == pl.String]
+
+
+def _count_codes(rows: pl.DataFrame) -> int:
+    """The cells of text that start as 007 does."""
+    seconds = (text.filter(text.str.starts_with("0")).str.slice(1, 1) for text in _texts(rows))
+    return sum(int(((second >= "0") & (second <= "9")).sum()) for second in seconds)
 
 
 def _count_in_rows(columns: list[pl.Series], text: str) -> pl.Series:

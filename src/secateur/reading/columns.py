@@ -46,13 +46,13 @@ def type_columns(
     typed = settled.numbers | {column.name: _untouched(column) for column in columns if column.name not in used}
     signs: dict[str, str] = {}
 
-    def type_one(values: Values) -> tuple[str, pl.Series, dict[str, list[str]], Notes]:
+    def type_one(values: Values) -> tuple[pl.Series, dict[str, list[str]], Notes]:
         typist = Typist(mark or ".", options.date_format, markers, Notes(), signs, options.decimal is not None)
         if kinds is not None:
             results = typist.as_kind(values, kinds[values.name])
         else:
             results = merge_spellings(values, typist.notes) if values.name in forced else typist.infer(values)
-        return values.name, values.expand(results), other_spellings(values, results), typist.notes
+        return values.expand(results), other_spellings(values, results), typist.notes
 
     # Polars works on a series with one thread, but lets other threads run. Short columns are not worth the switching.
     is_long = any(len(column.cells) > 50_000 for column in columns)
@@ -69,10 +69,13 @@ def type_columns(
             trained = purpose.trained.decimal if purpose.trained else None
             numeric = [values for values in pending if values.name in may_be_numbers]
             mark = judge_decimal_mark(numeric, unused, separator, trained, notes)
-        outcomes = pool.map(type_one, pending)
+        # The longest jobs first, so that no thread is left to finish one alone.
+        pending.sort(key=lambda values: -len(values.cells))
+        outcomes = {values.name: pool.submit(type_one, values) for values in pending}
         columns.clear()
         pending.clear()
-        for name, series, others, column_notes in outcomes:
+        for name in filter(outcomes.__contains__, names):
+            series, others, column_notes = outcomes[name].result()
             typed[name] = series
             notes.extend(column_notes)
             if others:

@@ -28,6 +28,12 @@ class Survey:
     def count(self, character: str) -> int:
         return sum(int(np.count_nonzero(block[1:] == ord(character))) for block in self._blocks)
 
+    def count_empty_lines(self) -> int:
+        """If there are no lone returns."""
+        return sum(
+            int(np.count_nonzero((b[:-1] == _FEED) & ((b[1:] == _FEED) | (b[1:] == _RETURN)))) for b in self._blocks
+        )
+
     def has_lone_returns(self) -> bool:
         return self._has_returns and any(((b[:-1] == _RETURN) & (b[1:] != _FEED)).any() for b in self._blocks)
 
