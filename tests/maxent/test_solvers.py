@@ -31,14 +31,14 @@ def problem_of(is_paired, l2=0.7):
     X, y = mixed_table(0, 80, 3, missing=0.1 * is_paired)
     weights = random_weights(0, 80)
     if is_paired:
-        return Problem(TableFeatures.learn(X, weights, None, 3)[1], y, weights, l2)
-    return Problem(FunctionFeatures.of(FUNCTIONS[:2], [0, 1, 2]).design(X, 3), y, weights, l2)
+        return Problem.in_memory(TableFeatures.learn(X, weights, None, 3)[1], y, weights, l2)
+    return Problem.in_memory(FunctionFeatures.of(FUNCTIONS[:2], [0, 1, 2]).design(X, 3), y, weights, l2)
 
 
 @pytest.mark.parametrize("is_paired", [True, False])
 def test_the_gradient_matches_finite_differences(is_paired):
     problem = problem_of(is_paired)
-    weights = np.random.default_rng(0).normal(size=problem.design.shape)
+    weights = np.random.default_rng(0).normal(size=problem.layout.shape)
     nudges = 1e-5 * np.eye(weights.size).reshape(-1, *weights.shape)
     slopes = [(problem.at(weights + h).objective - problem.at(weights - h).objective) / 2e-5 for h in nudges]
     assert_allclose(problem.at(weights).gradient.ravel(), slopes, atol=1e-8)
@@ -49,7 +49,7 @@ def test_the_gradient_matches_finite_differences(is_paired):
 def test_the_slope_in_new_coordinates_is_the_transpose_of_the_step(is_paired, n_joint, monkeypatch):
     monkeypatch.setattr(coordinates, "_MAX_JOINT", n_joint)
     problem = problem_of(is_paired)
-    point, position = problem.start(), np.random.default_rng(0).normal(size=problem.design.shape)
+    point, position = problem.start(), np.random.default_rng(0).normal(size=problem.layout.shape)
     new = coordinates.coordinates_at(problem, point)
     assert np.vdot(point.gradient, new.step(position)) == pytest.approx(np.vdot(new.slope(point.gradient), position))
 

@@ -1,20 +1,18 @@
 """The maximum-entropy classifier."""
 
 import warnings
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_array
 
 from ..arrays import Floats
 from ..checks import check_number
 from ..data.parsing import Kind
-from ..data.source import Source
+from ..data.source import Source, is_dask
 from ..export.maxent_tables import constraint_table, explanation, history_table, strongest_features
 from ..export.model_file import save_model
 from ..files import FilePath
@@ -26,13 +24,15 @@ from ..maxent.fitting import fit_maxent
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import MaxEntSettings
 from ..table import Table
+from .answering import Classifier, answered
+from .core import Core
 from .inputs import checked_table, checked_target
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class MaxEntClassifier(Classifier, Core[MaxEntModel]):
     """The model of greatest conditional entropy that expects of each feature what the training rows show.
 
     P(y|x) is proportional to exp(sum of w f(x, y)). The weights maximise the summed log-likelihood, less `l2` / 2
@@ -70,13 +70,7 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         class_weight: Any = None,
         categorical_features: Any = None,
     ) -> None:
-        self.solver = solver
-        self.l2 = l2
-        self.features = features
-        self.tol = tol
-        self.max_iter = max_iter
-        self.class_weight = class_weight
-        self.categorical_features = categorical_features
+        self._store(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the weights.
@@ -85,18 +79,24 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ----------
         X : pandas, Polars or Arrow table, array, SciPy sparse matrix, or list of dicts
             Needs no encoding, imputing or scaling. A missing number stands at its training mean. A missing or new
-            category, and an absent key, fire no feature.
+            category, and an absent key, fire no feature. A Dask DataFrame, with Dask Series for `y` and the
+            weights, is fitted on the current `distributed.Client`.
         y : one class a row
         sample_weight : one number a row, optional
             A row counts as that many rows.
         """
-        X = _checked(X, min_rows=1)
+        X, y = _checked(X, min_rows=1), checked_target(y)
         settings = MaxEntSettings(**self.get_params(deep=False))
-        self._holding(fit_maxent(settings, X, checked_target(y), sample_weight))
-        if self.features is not None and not is_dicts(X):
+        if is_dask(X):
+            from ..distributed.maxent import fit_on_cluster
+
+            self._holding(fit_on_cluster(settings, X, y, sample_weight))
+        else:
+            self._holding(fit_maxent(settings, X, y, sample_weight))
+        if self.features is not None and sparse.issparse(X):
             self.n_features_in_ = X.shape[1]
-            if not sparse.issparse(X) and (source := Source(X)).is_named:
-                self.feature_names_in_ = np.array(source.names, object)
+        elif self.features is not None and not is_dicts(X):
+            self._note_columns(Source(X))
         if isinstance(self.model_.features, FunctionFeatures) and len(self.classes_) > 1:
             for term in np.flatnonzero(self.model_.spreads == 0):
                 name = self.model_.features.terms[term].name
@@ -108,16 +108,19 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The likeliest class for each row. Columns are matched by name and categories by value."""
-        return self._model.predict(self._rows(X))
+        """The likeliest class for each row. Columns are matched by name and categories by value.
+
+        For a Dask table it is a lazy Dask Series, and the probabilities are lazy too.
+        """
+        return answered(self._model.predict, self._rows(X), self._model.target_name)
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each class, in the order of `classes_`."""
-        return self._model.estimates(self._rows(X))
+        return answered(self._model.estimates, self._rows(X), self._model.classes)
 
     def predict_log_proba(self, X: Any) -> Floats:
         """The natural logarithm of `predict_proba`, exact even where that rounds to 0."""
-        return self._model.log_estimates(self._rows(X))
+        return answered(self._model.log_estimates, self._rows(X), self._model.classes)
 
     def explain(self, X: Any) -> Table:
         """Why each row gets its answer: a line for each feature that fires, the strongest first.
@@ -189,37 +192,17 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = tags.input_tags.dict = True
         return tags
 
-    @classmethod
-    def _around(cls, model: MaxEntModel) -> Self:
-        return cls(**{f.name: getattr(model.settings, f.name) for f in fields(MaxEntSettings)})._holding(model)
-
     def _holding(self, model: MaxEntModel) -> Self:
-        self.model_, self.classes_, self.n_iter_ = model, model.classes, model.n_iter
-        for name in "n_features_in_", "feature_names_in_":
-            self.__dict__.pop(name, None)
+        super()._holding(model)
+        self.n_iter_ = model.n_iter
         if isinstance(model.features, MatrixFeatures):
             self.n_features_in_ = model.features.n_columns
         elif isinstance(model.features, TableFeatures):
-            self.n_features_in_ = len(model.schema.columns)
-            if model.schema.is_named:
-                self.feature_names_in_ = np.array(model.schema.names, object)
+            self._note_columns(model.schema)
         return self
 
-    @property
-    def _model(self) -> MaxEntModel:
-        if "model_" not in vars(self):
-            raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first.")
-        return self.model_
-
     def _rows(self, X: Any) -> Any:
-        X = _checked(X, min_rows=0)
-        is_matrix = isinstance(X, np.ndarray) or sparse.issparse(X)
-        if is_matrix and X.shape[1] != getattr(self, "n_features_in_", X.shape[1]):
-            raise ValueError(
-                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} features "
-                "as input."
-            )
-        return X
+        return self._of_fitted_width(_checked(X, min_rows=0))
 
 
 def _checked(X: Any, min_rows: int) -> Any:

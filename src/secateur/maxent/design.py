@@ -1,7 +1,6 @@
 """The values of the features, in the one form that every solver and every prediction works from."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -48,15 +47,18 @@ class Design:
         """That of the weights."""
         return self.n_dense + self.cells.shape[1], self.n_classes if self.is_paired else 1
 
-    @cached_property
+    def __sizeof__(self) -> int:
+        """Dask goes by this when it decides what to spill to disk."""
+        return sum(array.nbytes for array in (self.dense, self.cells.data, self.cells.indices, self.cells.indptr))
+
+    def emptied(self) -> Self:
+        """The same columns, with no lines."""
+        return replace(self, dense=np.empty((0, self.n_dense)), cells=sparse.csr_array((0, self.cells.shape[1])))
+
     def counts(self) -> Indices:
         """How many lines store a value in each column."""
         stored = np.bincount(self.cells.indices, minlength=self.cells.shape[1])
         return np.append(np.full(self.n_dense, len(self.dense)), stored)
-
-    @cached_property
-    def _squared_cells(self) -> sparse.csr_array:
-        return sparse.csr_array((self.cells.data**2, self.cells.indices, self.cells.indptr), self.cells.shape)
 
     def scores(self, weights: Floats) -> Floats:
         """The weighted sum of the features, rows by classes, give or take an amount that a row's classes share."""
@@ -85,7 +87,8 @@ class Design:
     def square_totals(self, amounts: Floats) -> Floats:
         """`totals`, of the squared values."""
         dense = sum((self.dense[lines] ** 2).T @ amounts[lines] for lines in blocks_of(self.dense))
-        return self._joined(dense, self._squared_cells, amounts)
+        squares = sparse.csr_array((self.cells.data**2, self.cells.indices, self.cells.indptr), self.cells.shape)
+        return self._joined(dense, squares, amounts)
 
     def _joined(self, dense_totals: Any, cells: sparse.csr_array, amounts: Floats) -> Floats:
         totals = np.zeros((self.shape[0], amounts.shape[1]))

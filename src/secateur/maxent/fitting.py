@@ -30,28 +30,39 @@ def fit_maxent(settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any = No
         rows = np.flatnonzero(weights)
         X, labels, weights = take_rows(X, rows), labels[rows], weights[rows]
     features, design = _features(settings, X, weights, classes)
-    offsets = np.zeros((design.shape[0], 1))
+    offsets: Floats | float = 0.0
     if not design.is_paired:
         design, offsets = from_zero(design, weights / weights.sum())
-    problem = Problem(design, labels, weights, settings.l2)
+    problem = Problem.in_memory(design, labels, weights, settings.l2)
+    return solved(settings, problem, features, target_name(y), classes, offsets)
+
+
+def solved(
+    settings: MaxEntSettings,
+    problem: Problem,
+    features: Features,
+    target: str,
+    classes: NDArray[Any],
+    offsets: Floats | float = 0.0,
+) -> MaxEntModel:
+    """`offsets` is what `from_zero` has taken from each expectation."""
     course = Course(problem, settings.tol, settings.max_iter)
     if settings.solver == "lbfgs":
         solve_by_lbfgs(problem, course)
     else:
         solve_by_scaling(problem, course, improved=settings.solver == "iis")
-    point = course.point
-    empirical = problem.empirical()
-    expected = empirical + point.gradient - problem.penalty * point.weights
+    point, census = course.point, problem.census
+    expected = census.empirical + point.gradient - problem.penalty * point.weights
     return MaxEntModel(
         settings=settings,
         features=features,
-        target_name=target_name(y),
+        target_name=target,
         classes=classes,
         centred_weights=point.weights if settings.l2 else problem.levelled(point.weights),
-        empirical=_uncentred(empirical, features.centres) + offsets,
+        empirical=_uncentred(census.empirical, features.centres) + offsets,
         expected=_uncentred(expected, features.centres) + offsets,
-        spreads=np.sqrt(np.maximum(problem.mean_squares - problem.means**2, 0))[:, 0],
-        n_rows=len(labels),
+        spreads=np.sqrt(np.maximum(census.mean_squares - census.means**2, 0))[:, 0],
+        n_rows=census.n_rows,
         entropy=problem.entropy(point),
         history=np.array(course.steps),
         ending=_ending(settings, problem, course),
@@ -89,6 +100,7 @@ def _features(settings: MaxEntSettings, X: Any, weights: Floats, classes: NDArra
 
 
 def _uncentred(expectations: Floats, centres: Floats) -> Floats:
+    expectations = expectations.copy()
     expectations[1 : 1 + len(centres)] += centres[:, None] * expectations[0]
     return expectations
 

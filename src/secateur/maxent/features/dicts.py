@@ -86,7 +86,7 @@ class DictFeatures:
         numeric.sort(key=lambda i: (counts[i] < entries.n_rows, keys[i]))
         means, n_centred = totals[numeric] / mass[numeric], int((counts[numeric] == entries.n_rows).sum())
         everywhere = sparse.csc_array((entries.values, (entries.rows, entries.codes)), (entries.n_rows, len(keys)))
-        means[:n_centred] = mean_of_known(everywhere[:, numeric[:n_centred]].toarray(), weights)[0]
+        means[:n_centred] = mean_of_known(everywhere[:, numeric[:n_centred]].toarray(), weights).values
         blank = set(entries.codes[~known].tolist())
         features = cls(
             tuple(str(keys[i]) for i in numeric),

@@ -9,13 +9,13 @@ from scipy import sparse
 
 from ...arrays import Floats, Indices
 from ...data.parsing import is_missing
-from ...data.source import Source, as_array, is_frame
+from ...data.source import Source, as_array, is_dask, is_frame
 from ..design import LARGEST
 
 
 def is_dicts(X: Any) -> bool:
     """An empty list counts, since it has no other form."""
-    if not (isinstance(X, list | tuple) or (getattr(X, "ndim", 0) == 1 and X.dtype == object)):
+    if is_dask(X) or not (isinstance(X, list | tuple) or (getattr(X, "ndim", 0) == 1 and X.dtype == object)):
         return False
     return all(isinstance(row, Mapping) for row in X)
 

@@ -13,7 +13,7 @@ from ...data.schema import Schema, learn_schema
 from ...data.source import Source
 from ..design import Design, after_bias
 from .rows import first_extreme, is_dicts, too_large
-from .terms import BIAS, Term, mean_of_known
+from .terms import BIAS, Means, Term, mean_of_known
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +27,19 @@ class TableFeatures:
     @classmethod
     def learn(cls, X: Any, weights: Floats, categorical_features: Any, n_classes: int) -> tuple[Self, Design]:
         schema, matrix = learn_schema(Source(X), categorical_features)
-        blank = cls(schema, np.empty(0), frozenset())
-        numbers = blank._numbers(matrix)
-        centres, has_holes = mean_of_known(numbers, weights)
-        features = replace(blank, centres=centres, with_holes=frozenset(np.compress(has_holes, blank.numeric).tolist()))
-        return features, features._design(matrix, numbers, n_classes, bool(has_holes.any()))
+        blank = cls.uncentred(schema)
+        numbers = blank.numbers(matrix)
+        features = blank.centred(mean_of_known(numbers, weights))
+        return features, features.design_of(matrix, numbers, n_classes, bool(features.with_holes))
+
+    @classmethod
+    def uncentred(cls, schema: Schema) -> Self:
+        """Enough to pick out the `numbers`, whose means are yet to be found."""
+        return cls(schema, np.empty(0), frozenset())
+
+    def centred(self, means: Means) -> Self:
+        with_holes = frozenset(np.compress(means.has_holes, self.numeric).tolist())
+        return replace(self, centres=means.values, with_holes=with_holes)
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -51,7 +59,7 @@ class TableFeatures:
 
     def design(self, X: Any, n_classes: int) -> Design:
         matrix = self.schema.encode(Source(self._as_table(X)))
-        return self._design(matrix, self._numbers(matrix), n_classes, True)
+        return self.design_of(matrix, self.numbers(matrix), n_classes, True)
 
     def _as_table(self, X: Any) -> Any:
         if sparse.issparse(X):
@@ -67,14 +75,15 @@ class TableFeatures:
             table[:, i] = [row.get(column.name) for row in X]
         return table
 
-    def _numbers(self, matrix: Floats) -> Floats:
+    def numbers(self, matrix: Floats) -> Floats:
+        """The numbers and dates of an encoded table."""
         numbers = matrix if len(self.numeric) == matrix.shape[1] else matrix[:, self.numeric]
         is_date = [self.schema.columns[i].kind is Kind.DATE for i in self.numeric]
         if (place := first_extreme(numbers)) is not None:
             raise too_large(self.schema.names[self.numeric[place % len(self.numeric)]], numbers.flat[place])
         return numbers / np.where(is_date, DAY, 1) if any(is_date) else numbers
 
-    def _design(self, matrix: Floats, numbers: Floats, n_classes: int, may_have_holes: bool) -> Design:
+    def design_of(self, matrix: Floats, numbers: Floats, n_classes: int, may_have_holes: bool) -> Design:
         dense = after_bias(numbers, self.centres)
         if may_have_holes:
             dense[np.isnan(dense)] = 0

@@ -3,14 +3,16 @@
 Each is a linear map `step`, from coordinates to a change of the weights, and its transpose `slope`.
 """
 
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 from scipy import linalg, sparse
 
 from ...arrays import Floats, Indices
-from ..design import blocks_of
+from ..design import Design, blocks_of
 from .problem import Point, Problem
+from .rows import Rows
 
 _MAX_JOINT = 512
 """How many columns have their correlations undone."""
@@ -29,15 +31,8 @@ class Coordinates(Protocol):
 
 
 def coordinates_at(problem: Problem, point: Point) -> Coordinates:
-    return _Paired(problem, point) if problem.design.is_paired else _Unpaired(problem, point)
-
-
-def curvatures(problem: Problem, point: Point) -> Floats:
-    """The loss's second derivative by each row's score for each class, while the scores keep their sum."""
-    curvature = 1 - point.probabilities
-    curvature *= point.probabilities
-    curvature *= problem.shares[:, None] / (1 - 1 / problem.design.n_classes)
-    return curvature
+    """One pass over the rows."""
+    return _Paired(problem, point) if problem.layout.is_paired else _Unpaired(problem, point)
 
 
 def _whitener(hessian: Floats, scale: Floats) -> Floats:
@@ -61,23 +56,23 @@ class _Paired:
     """
 
     def __init__(self, problem: Problem, point: Point) -> None:
-        design, curvature = problem.design, curvatures(problem, point)
-        self.levels, self.joint = _sort_columns(problem)
-        by_class = np.ones(len(curvature)) @ curvature + _RIDGE
-        self.by_class = by_class / by_class.mean()  # the joint columns take every class to curve alike, but for this
-        by_row = curvature @ np.full(design.n_classes, 1 / design.n_classes)
-        floor = problem.penalty + _RIDGE * problem.spreads**2
-        self.scales, self.centres = np.zeros(design.shape), None
-        is_rest = np.ones(design.shape[0], np.bool_)
+        layout, (self.levels, self.joint) = problem.layout, _sort_columns(problem)
+        is_rest = np.ones(layout.shape[0], np.bool_)
         is_rest[self.levels] = is_rest[self.joint] = False
         damping = _DAMPING if len(self.joint) == 1 and is_rest.any() else 1.0
-        if is_rest.any():
-            self.centres = is_rest[:, None] * design.totals(curvature) / by_class
-            variances = np.maximum(design.square_totals(curvature) - self.centres**2 * by_class, 0)
+        by_class, (gram, self.cross), moments = problem.parts.total(
+            partial(_paired_sums, point, self.joint, self.levels, damping, bool(is_rest.any()))
+        )
+        by_class = by_class + _RIDGE
+        self.by_class = by_class / by_class.mean()  # the joint columns take every class to curve alike, but for this
+        floor = problem.penalty + _RIDGE * problem.spreads**2
+        self.scales, self.centres = np.zeros(layout.shape), None
+        if moments:
+            self.centres = is_rest[:, None] * moments[0] / by_class
+            variances = np.maximum(moments[1] - self.centres**2 * by_class, 0)
             self.scales = is_rest[:, None] / np.sqrt(damping * variances + floor)
-        gram, self.cross = _products(problem, damping * by_row, self.joint, self.levels)
         self.scales[self.levels] = 1 / np.sqrt(self.cross[:, :1] * self.by_class + floor[self.levels])
-        self.whiteners = np.empty((design.n_classes, *gram.shape))
+        self.whiteners = np.empty((layout.n_classes, *gram.shape))
         for k, factor in enumerate(self.by_class):
             hessian = factor * gram + np.diag(floor[self.joint, 0])
             explained = factor * self.scales[self.levels, k, None] * self.cross
@@ -108,20 +103,39 @@ class _Paired:
 
 def _sort_columns(problem: Problem) -> tuple[slice, Indices]:
     """The largest category's levels, and the joint columns, of which the bias is the first."""
-    design = problem.design
-    levels = max(design.categories, key=lambda run: run.stop - run.start, default=slice(0, 0))
-    others = np.delete(np.arange(design.shape[0]), levels)
-    room = min(_MAX_JOINT, (_MAX_STORED / design.n_classes) ** 0.5, _MAX_STORED / (levels.stop - levels.start + 1))
-    is_bag_of_words = len(others) > room and not design.categories
-    if is_bag_of_words or (np.diff(design.cells.indptr) ** 2.0).sum() > _MAX_PAIRS * design.cells.nnz:
-        others = others[: design.n_dense]
-    commonness = np.where(others < design.n_dense, np.inf, problem.mean_squares[others, 0])
+    layout, census = problem.layout, problem.census
+    levels = max(layout.categories, key=lambda run: run.stop - run.start, default=slice(0, 0))
+    others = np.delete(np.arange(layout.shape[0]), levels)
+    room = min(_MAX_JOINT, (_MAX_STORED / layout.n_classes) ** 0.5, _MAX_STORED / (levels.stop - levels.start + 1))
+    is_bag_of_words = len(others) > room and not layout.categories
+    if is_bag_of_words or census.n_pairs > _MAX_PAIRS * census.counts[layout.n_dense :].sum():
+        others = others[: layout.n_dense]
+    commonness = np.where(others < layout.n_dense, np.inf, census.mean_squares[others, 0])
     return levels, np.sort(others[np.argsort(-commonness, kind="stable")[: int(room)]])
 
 
-def _products(problem: Problem, by_row: Floats, joint: Indices, levels: slice) -> tuple[Floats, Floats]:
+def _paired_sums(
+    point: Point, joint: Indices, levels: slice, damping: float, has_rest: bool, rows: Rows
+) -> tuple[Floats, tuple[Floats, Floats], tuple[Floats, ...]]:
+    """The curvature of each class; the products weighted by it; and, for the rest, the totals and their squares'."""
+    design, curvature = rows.design, _curvatures(point, rows)
+    by_row = curvature @ np.full(design.n_classes, 1 / design.n_classes)
+    moments = (design.totals(curvature), design.square_totals(curvature)) if has_rest else ()
+    return np.ones(len(curvature)) @ curvature, _products(design, damping * by_row, joint, levels), moments
+
+
+def _curvatures(point: Point, rows: Rows) -> Floats:
+    """The loss's second derivative by each row's score for each class, while the scores keep their sum."""
+    probabilities = point.probabilities(rows)
+    curvature = 1 - probabilities
+    curvature *= probabilities
+    curvature *= rows.shares[:, None] / (1 - 1 / rows.design.n_classes)
+    return curvature
+
+
+def _products(design: Design, by_row: Floats, joint: Indices, levels: slice) -> tuple[Floats, Floats]:
     """The weighted products of the joint columns with themselves, and of the levels with the joint columns."""
-    design, roots = problem.design, np.sqrt(by_row)[:, None]
+    roots = np.sqrt(by_row)[:, None]
     n_dense = np.count_nonzero(joint < design.n_dense)
     dense = design.dense[:, :n_dense]
     gram = np.zeros((n_dense, n_dense))
@@ -141,20 +155,28 @@ class _Unpaired:
     """For the user's functions: the inverse of the true second derivatives, or of their diagonal if they are many."""
 
     def __init__(self, problem: Problem, point: Point) -> None:
-        cells, (n_rows, n_classes) = problem.design.cells, point.probabilities.shape
-        roots = np.sqrt(problem.shares)[:, None]
-        lines, starts = np.arange(n_rows * n_classes), np.arange(n_rows + 1) * n_classes
-        means = sparse.csr_array(((roots * point.probabilities).ravel(), lines, starts)) @ cells
-        values = sparse.diags_array((roots * np.sqrt(point.probabilities)).ravel()) @ cells
         floor = (problem.penalty + _RIDGE * problem.spreads**2)[:, 0]
-        scale = values.power(2).sum(axis=0) + floor
-        if len(floor) > _MAX_JOINT:
-            self.whitener = sparse.diags_array(np.maximum(scale - means.power(2).sum(axis=0), floor) ** -0.5)
+        is_joint = len(floor) <= _MAX_JOINT
+        squares, hessian = problem.parts.total(partial(_unpaired_sums, point, is_joint))
+        if is_joint:
+            self.whitener = _whitener(hessian + np.diag(floor), squares + floor)
         else:
-            self.whitener = _whitener((values.T @ values - means.T @ means).toarray() + np.diag(floor), scale)
+            self.whitener = sparse.diags_array(np.maximum(hessian + floor, floor) ** -0.5)
 
     def step(self, position: Floats) -> Floats:
-        return self.whitener @ position  # type: ignore[no-any-return]
+        return self.whitener @ position
 
     def slope(self, gradient: Floats) -> Floats:
-        return self.whitener.T @ gradient  # type: ignore[no-any-return]
+        return self.whitener.T @ gradient
+
+
+def _unpaired_sums(point: Point, is_joint: bool, rows: Rows) -> tuple[Floats, Floats]:
+    """Each function's expected square, and the second derivatives: all of them, or the diagonal."""
+    cells, probabilities, roots = rows.design.cells, point.probabilities(rows), np.sqrt(rows.shares)[:, None]
+    lines, starts = np.arange(probabilities.size), np.arange(len(probabilities) + 1) * rows.design.n_classes
+    means = sparse.csr_array(((roots * probabilities).ravel(), lines, starts)) @ cells
+    values = sparse.diags_array((roots * np.sqrt(probabilities)).ravel()) @ cells
+    squares = values.power(2).sum(axis=0)
+    if is_joint:
+        return squares, (values.T @ values - means.T @ means).toarray()
+    return squares, squares - means.power(2).sum(axis=0)

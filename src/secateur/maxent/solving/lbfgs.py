@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ...arrays import Floats
-from .coordinates import coordinates_at, curvatures
+from .coordinates import coordinates_at
 from .problem import Course, Problem
 
 _REVIEW_EVERY = 4
@@ -30,8 +30,8 @@ def solve_by_lbfgs(problem: Problem, course: Course) -> None:
 
 
 def _descend(problem: Problem, course: Course) -> None:
-    origin = latest = course.point
-    coordinates, curvature = coordinates_at(problem, origin), curvatures(problem, origin)
+    origin = latest = course.point._replace(drift=0.0)
+    coordinates = coordinates_at(problem, origin)
     first_slope = coordinates.slope(origin.gradient).ravel()
     unit = float(np.linalg.norm(first_slope))  # SciPy's first step has length 1, which this makes Newton's step
     first_iteration = len(course.steps)
@@ -42,7 +42,8 @@ def _descend(problem: Problem, course: Course) -> None:
             return 0.0, first_slope / unit
         weights = coordinates.step(unit * position.reshape(origin.weights.shape))
         weights += origin.weights
-        latest = problem.at(weights)
+        is_reviewed = (len(course.steps) + 1 - first_iteration) % _REVIEW_EVERY == 0
+        latest = problem.at(weights, since=origin if is_reviewed else None)
         slope, change = coordinates.slope(latest.gradient).ravel(), latest.objective - origin.objective
         if abs(change) < _ROUNDING * origin.objective:  # so near, the trapezoid rule is the more exact
             change = unit * float((first_slope + slope) @ position) / 2
@@ -50,12 +51,8 @@ def _descend(problem: Problem, course: Course) -> None:
 
     def review(intermediate_result: Any) -> None:
         course.reach(latest)
-        if course.is_over:
+        if course.is_over or latest.drift > _STALE:
             raise StopIteration
-        if (len(course.steps) - first_iteration) % _REVIEW_EVERY == 0:
-            now = curvatures(problem, latest)
-            if np.abs(now - curvature).sum() > _STALE * now.sum():
-                raise StopIteration
 
     memory = 4 if origin.weights.size > _MANY_WEIGHTS else 30
     options = {"maxcor": memory, "ftol": 0, "gtol": 0, "maxiter": sys.maxsize, "maxfun": sys.maxsize}

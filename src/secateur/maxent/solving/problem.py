@@ -1,13 +1,15 @@
 """The function that every solver minimises, and when a solver may stop."""
 
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ...arrays import Floats, Indices
+from ...parts import Parts, Whole
 from ..design import Design
-from .softmax import softmax_loss
+from .rows import Census, Rows, census_of
+from .softmax import curvature_change
 from .spreads import gap_units
 
 
@@ -15,47 +17,51 @@ class Point(NamedTuple):
     """Weights, and what follows from them. The loss and the objective are means over the rows."""
 
     weights: Floats
-    probabilities: Floats
     loss: float
     objective: float
     gradient: Floats
     """The model's expectation of each feature, less the empirical one, plus the penalty's pull."""
+    drift: float
+    """The share of the curvature that has changed since an earlier point, if `Problem.at` was given one."""
+    kept: Floats | None
+    """The probabilities, if the rows are in memory. Otherwise a part works out its own again."""
+
+    def probabilities(self, rows: Rows) -> Floats:
+        return rows.judged(self.weights)[1] if self.kept is None else self.kept
 
 
 class Problem:
-    def __init__(self, design: Design, labels: Indices, row_weights: Floats, l2: float) -> None:
-        self.design, self.labels = design, labels
-        self.size = float(row_weights.sum())
-        self.shares = row_weights / self.size
-        self.penalty = np.full((design.shape[0], 1), l2 / self.size)
-        self.penalty[: int(design.is_paired)] = 0
-        lines_a_row = design.n_classes // design.shape[1]
-        self.line_shares = np.repeat(self.shares / lines_a_row, lines_a_row)[:, None]
-        self.means = design.totals(self.line_shares)
-        self.mean_squares = design.square_totals(self.line_shares)
-        self.spreads = gap_units(design, self.means[:, 0], self.mean_squares[:, 0], self.penalty[:, 0])[:, None]
+    """`layout` is a design with the parts' columns and no lines. `size` is the weight of all the rows."""
+
+    def __init__(self, parts: Parts[Rows], layout: Design, size: float, l2: float) -> None:
+        self.parts, self.layout, self.size = parts, layout, size
+        self.whole: Rows | None = parts.part if isinstance(parts, Whole) else None
+        self.penalty = np.full((layout.shape[0], 1), l2 / size)
+        self.penalty[: int(layout.is_paired)] = 0
+        self.census = Census(*parts.total(census_of))
+        self.spreads = gap_units(parts, self.census, self.penalty)
+
+    @classmethod
+    def in_memory(cls, design: Design, labels: Indices, row_weights: Floats, l2: float) -> Self:
+        size = float(row_weights.sum())
+        return cls(Whole(Rows(design, labels, row_weights / size)), design.emptied(), size, l2)
 
     def start(self) -> Point:
         """The best point at which only the biases are not 0."""
-        weights = np.zeros(self.design.shape)
-        if self.design.is_paired:
-            logs = np.log(np.bincount(self.labels, self.shares, self.design.n_classes))
+        weights = np.zeros(self.layout.shape)
+        if self.layout.is_paired:
+            logs = np.log(self.census.class_shares)
             weights[0] = logs - logs.mean()
         return self.at(weights)
 
-    def at(self, weights: Floats) -> Point:
-        scores = self.design.scores(weights)
-        residuals = np.empty_like(scores)
-        loss = softmax_loss(scores, scores.ravel(), self.labels, self.shares, residuals)
-        pull, gradient = self.penalty * weights, self.design.balanced_totals(residuals.reshape(-1, weights.shape[1]))
-        gradient += pull
-        return Point(weights, scores, loss, loss + float(np.vdot(pull, weights)) / 2, gradient)
-
-    def empirical(self) -> Floats:
-        """Each feature's mean over the rows, with their true classes."""
-        masses = np.zeros((len(self.labels), self.design.n_classes))
-        masses[np.arange(len(masses)), self.labels] = self.shares
-        return self.design.totals(masses.reshape(-1, self.design.shape[1]))
+    def at(self, weights: Floats, since: Point | None = None) -> Point:
+        """One pass over the rows."""
+        loss, gradient, (moved, curvature), kept = self.parts.total(
+            partial(_sums_at, weights, since, self.whole is not None)
+        )
+        pull, drift = self.penalty * weights, moved / curvature if curvature else np.inf
+        objective = loss + float(np.vdot(pull, weights)) / 2
+        return Point(weights, loss, objective, gradient + pull, drift, kept[0] if kept else None)
 
     def entropy(self, point: Point) -> float:
         """The model's H(Y|X) in bits. Since log P is linear in the weights, it follows from the gradient."""
@@ -68,7 +74,7 @@ class Problem:
 
     def levelled(self, weights: Floats) -> Floats:
         """Smaller weights with the same probabilities: they sum to 0 over the classes, and over a category's levels."""
-        if not self.design.is_paired:
+        if not self.layout.is_paired:
             return weights
         weights = weights.copy()
         weights -= weights.mean(axis=1, keepdims=True)
@@ -81,10 +87,17 @@ class Problem:
     @cached_property
     def _full_categories(self) -> list[Indices]:
         """The levels met in training, for each category that no row lacks. Together they repeat the bias."""
-        counts, n_rows = self.design.counts, len(self.labels)
+        counts, n_rows = self.census.counts, self.census.n_rows
         return [
-            run.start + np.flatnonzero(counts[run]) for run in self.design.categories if counts[run].sum() == n_rows
+            run.start + np.flatnonzero(counts[run]) for run in self.layout.categories if counts[run].sum() == n_rows
         ]
+
+
+def _sums_at(weights: Floats, since: Point | None, keeps: bool, rows: Rows) -> tuple[Any, ...]:
+    loss, probabilities, residuals = rows.judged(weights)
+    gradient = rows.design.balanced_totals(residuals.reshape(-1, weights.shape[1]))
+    change = (0.0, 1.0) if since is None else curvature_change(since.probabilities(rows), probabilities, rows.shares)
+    return loss, gradient, change, (probabilities,) if keeps else ()
 
 
 class Course:

@@ -20,11 +20,13 @@ _LONGEST_RISE = 2.0
 
 
 def solve_by_scaling(problem: Problem, course: Course, *, improved: bool) -> None:
-    design, matrix = problem.design, problem.design.matrix()
-    width, shares = design.shape[1], problem.shares[:, None]
+    rows = problem.whole
+    assert rows is not None
+    design, matrix = rows.design, rows.design.matrix()
+    width, shares = design.shape[1], rows.shares[:, None]
     # Steps shrink with the sum of a row's features, so each column is measured in its own typical non-zero value.
-    coverage = problem.line_shares[:, 0] @ (matrix != 0)
-    squares = problem.mean_squares[:, 0]
+    coverage = rows.line_shares[:, 0] @ (matrix != 0)
+    squares = problem.census.mean_squares[:, 0]
     units = np.sqrt(np.divide(squares, coverage, out=np.ones(len(squares)), where=squares > 1e-200))[:, None]
     matrix = matrix @ sparse.diags_array(1 / units[:, 0])
     sums = matrix.maximum(0).sum(axis=1) - (width - 1) * matrix.minimum(0).sum(axis=1)
@@ -36,7 +38,7 @@ def solve_by_scaling(problem: Problem, course: Course, *, improved: bool) -> Non
     terms, penalty = np.empty((2, len(sums))), (problem.penalty / units**2).ravel()
     while not course.is_over:
         point, steps = course.point, np.zeros(design.shape)
-        masses = np.ascontiguousarray((shares * point.probabilities).reshape(-1, width)[order].T)
+        masses = np.ascontiguousarray((shares * point.probabilities(rows)).reshape(-1, width)[order].T)
         _find_steps(
             starts, lines, columns.data, sums, masses, masses.sum(axis=0), point.gradient / units, penalty, terms, steps
         )

@@ -57,3 +57,18 @@ def softmax_loss(scores: Floats, flat: Floats, labels: Indices, shares: Floats, 
             residuals[row, at(labels[row])] -= share
         loss += part + share * math.log(product)
     return loss
+
+
+@kernel
+def curvature_change(before: Floats, now: Floats, shares: Floats) -> tuple[float, float]:
+    """From two sets of probabilities: how far the loss's second derivatives have moved in all, and their sum now."""
+    moved, total = 0.0, 0.0
+    for row in range(len(now)):
+        row_moved, row_total = 0.0, 0.0
+        for k in range(now.shape[1]):
+            curvature = now[row, k] * (1 - now[row, k])
+            row_moved += abs(curvature - before[row, k] * (1 - before[row, k]))
+            row_total += curvature
+        moved += shares[row] * row_moved
+        total += shares[row] * row_total
+    return moved, total
