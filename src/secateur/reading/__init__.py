@@ -1,7 +1,8 @@
 """Reads tables as people save them.
 
 A file is split into text cells (`delimited`, `workbook`), the table is found among them (`header`, `layout`), and
-each column is given its type (`columns`). Parquet declares all of that itself.
+each column is given its type (`settling` for plain numbers, `columns` for the rest). Parquet
+declares all of that itself.
 """
 
 from .categories import match_spellings

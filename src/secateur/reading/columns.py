@@ -43,6 +43,7 @@ def type_columns(
     may_be_numbers = used - forced if kinds is None else {name for name in kinds if kinds[name] == "number"}
     markers = missing_markers(options)
     settled = settle(columns, parsed, may_be_numbers, kinds is None, options)
+    del parsed  # It holds the whole file.
     typed = settled.numbers | {column.name: _untouched(column) for column in columns if column.name not in used}
     signs: dict[str, str] = {}
 

@@ -21,8 +21,8 @@ def judge_decimal_mark(
 
     What `columns` leave in doubt is settled by the `unused` columns and by the mark of the `trained` model's file.
     """
-    written = {values for values in columns + unused if values.bare_numbers is None and looks_like_numbers(values)}
-    numeric = [values for values in columns + unused if values.bare_numbers is not None or values in written]
+    written = {values for values in columns + unused if values.bare_mark != "." and looks_like_numbers(values)}
+    numeric = [values for values in columns + unused if values.bare_mark == "." or values in written]
     if separator == "," and trained != "," and not any(values.cells.str.contains("[,，]").any() for values in written):
         return "." if any(values.cells.head(_CELLS_ASKED).str.contains("[.．]").any() for values in numeric) else None
     used = set(columns)
@@ -73,7 +73,7 @@ def _with_marks(cells: pl.Series) -> pl.Series:
 
 def _as_trained(doubts: list[_Doubt], separator: str | None, trained: str, notes: Notes) -> str:
     """The training file's mark, though in a file separated by commas a bare 1.234 is hardly ever a thousand."""
-    mark = "." if separator == "," and all(values.bare_numbers is not None for values, _ in doubts) else trained
+    mark = "." if separator == "," and all(values.bare_mark == "." for values, _ in doubts) else trained
     values, cell = doubts[0]
     number, other = (parse_numbers(pl.Series([cell]), each)[0] for each in (mark, OTHER_MARK[mark]))
     notes.guess(

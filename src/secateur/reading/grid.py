@@ -64,6 +64,11 @@ class Grid:
             for position, column in enumerate(columns):  # In place, so that memory never holds two tables.
                 columns[position] = cut(column)
 
+    def release(self) -> Parsed | None:
+        """Lets go of the cells and of `parsed`, so that their memory is freed as soon as they are typed."""
+        parsed, self.parsed, self.cells = self.parsed, None, []
+        return parsed
+
     def drop_data_rows(self, unwanted: pl.Series) -> None:
         if self.places is None:
             self.places = pl.int_range(len(self.lines), dtype=pl.UInt32, eager=True)

@@ -4,7 +4,7 @@ import polars as pl
 
 from .notes import Notes, quote
 from .text import blank_out, plain, present
-from .values import Values
+from .values import Values, parse_bare
 
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -19,7 +19,7 @@ def looks_like_numbers(values: Values) -> bool:
 def read_numbers(values: Values, mark: str) -> pl.Series:
     """The cells as numbers with `mark` for the decimal mark; null where a cell is not one."""
     numbers = values.bare_numbers
-    if numbers is None or mark != ".":
+    if numbers is None or mark != values.bare_mark:
         numbers = parse_numbers(values.cells, mark)
     if values.stored is None:
         return numbers
@@ -27,8 +27,7 @@ def read_numbers(values: Values, mark: str) -> pl.Series:
 
 
 def parse_numbers(cells: pl.Series, mark: str) -> pl.Series:
-    simple = cells if mark == "." else cells.str.replace_many([",", "."], [".", "not the mark"])
-    numbers = simple.cast(pl.Float64, strict=False)
+    numbers = parse_bare(cells, mark)
     if numbers.null_count() == cells.null_count():
         return numbers
     rest = plain(blank_out(cells, numbers.is_not_null()))

@@ -93,8 +93,7 @@ def _read_columns(
         del text
     del data  # It holds as much memory as the table will.
     columns = find_columns(grid, header, purpose.kinds, notes)
-    grid.cells.clear()
-    return type_columns(columns, grid.separator, options, purpose, notes, grid.parsed), grid.places
+    return type_columns(columns, grid.separator, options, purpose, notes, grid.release()), grid.places
 
 
 def read_table(

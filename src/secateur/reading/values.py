@@ -11,6 +11,13 @@ from .text import blank_out, nearly_all_differ, plain, present, tidy_all
 _SAMPLE_SIZE = 5000
 
 
+def parse_bare(cells: pl.Series, mark: str) -> pl.Series:
+    """The numbers with no sign of a unit and no thousands separator; null for the other cells."""
+    if mark == ",":
+        cells = blank_out(cells, cells.str.contains(".", literal=True)).str.replace(",", ".", literal=True)
+    return cells.cast(pl.Float64, strict=False)
+
+
 class Values:
     """The different cells of a column in order of appearance, trimmed, and null for a missing value.
 
@@ -22,6 +29,7 @@ class Values:
         self.name = column.name
         self._column = column
         self.bare_numbers: pl.Series | None = None
+        self.bare_mark: str | None = None  # Their decimal mark.
         self.stored = column.stored
         if not self._take_bare_numbers(markers):
             self._take_spellings(markers)
@@ -29,12 +37,13 @@ class Values:
     def _take_bare_numbers(self, markers: list[str]) -> bool:
         self.raw = self._column.cells
         start = self.raw.head(50)
-        if not (start.cast(pl.Float64, strict=False).is_not_null() | start.is_in(markers)).all():
+        mark = "," if start.str.contains(",", literal=True).any() else "."
+        if not (parse_bare(start, mark).is_not_null() | start.is_in(markers)).all():
             return False
         self._empty_missing(self.raw, markers)
-        numbers = self.cells.cast(pl.Float64, strict=False)
+        numbers = parse_bare(self.cells, mark)
         if numbers.null_count() == self.cells.null_count():
-            self.bare_numbers = numbers
+            self.bare_numbers, self.bare_mark = numbers, mark
         return self.bare_numbers is not None
 
     def _take_spellings(self, markers: list[str]) -> None:
