@@ -33,3 +33,7 @@ def flights(blank: float = 0) -> tuple[pd.DataFrame, pd.Series]:
     if blank:
         X = X.mask(np.random.default_rng(0).random(X.shape) < blank)
     return X, _flights()["arr_delay"]
+
+
+def as_frame(X: Any, y: Any) -> pd.DataFrame:
+    return pd.DataFrame(X).add_prefix("x").assign(y=y)

@@ -1,8 +1,10 @@
 """Timing, checking that two programs did the same work, and printing ratios."""
 
 import gc
+import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 _MAX_REPEATS = 5
@@ -36,3 +38,13 @@ def compare(title: str, ours: Result, peers: Mapping[str, Result], *, leaves: fl
     for name, peer in peers.items():
         if ours.n_leaves < (1 - leaves) * peer.n_leaves or ours.error > peer.error + error:
             raise SystemExit(f"secateur did less work than {name}, so that ratio does not count.")
+
+
+@contextmanager
+def local_cluster(**options: Any) -> Iterator[Any]:
+    """A client of two one-thread workers."""
+    from distributed import Client, LocalCluster
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": logging.ERROR}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback, **options) as cluster, Client(cluster) as client:
+        yield client

@@ -42,7 +42,7 @@ class Table:
 
     def to_pandas(self) -> Any:
         """A pandas DataFrame, if pandas is installed."""
-        import pandas  # type: ignore[import-untyped]
+        import pandas
 
         return pandas.DataFrame(self._columns)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..arrays import Flags, Floats
 from .parsing import Kind, Parsed, as_category, parse, plain
 from .schema import match_levels
-from .source import as_array
+from .source import as_array, refuse_dask
 
 MAX_CLASSES = 1_000
 _EXTREME = 1e60
@@ -97,6 +97,7 @@ def parse_weights(sample_weight: Any, n_rows: int) -> Floats:
 def as_weights(sample_weight: Any, n_rows: int) -> Floats:
     if sample_weight is None:
         return np.broadcast_to(1.0, n_rows)
+    refuse_dask(sample_weight)
     try:
         weights = np.array(np.asarray(sample_weight), np.float64)
     except (TypeError, ValueError):

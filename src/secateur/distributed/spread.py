@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, Generic, TypeVar
+from uuid import uuid4
 
 from dask.delayed import Delayed, delayed
 from distributed import Client, Future, get_client
@@ -75,10 +76,13 @@ class Spread(Generic[Part]):
 
     def tasks(self, function: Callable[..., Any], *others: "Spread[Any] | Sequence[Any]") -> list[Any]:
         """The calls, not yet started."""
-        name = getattr(function, "func", function).__name__.strip("_")
-        call, shared = delayed(_call, name=name, pure=False), sent(function)
+        name = f"{getattr(function, 'func', function).__name__.strip('_')}-{uuid4().hex}"  # as the dashboard shows it
+        call, shared = delayed(_call), sent(function)
         arguments = [other.futures if isinstance(other, Spread) else map(sent, other) for other in others]
-        return [call(shared, *parts) for parts in zip(self.futures, *arguments, strict=True)]
+        return [
+            call(shared, *parts, dask_key_name=(name, i))
+            for i, parts in enumerate(zip(self.futures, *arguments, strict=True))
+        ]
 
 
 def combined(tasks: list[Delayed], combine: Callable[[Any, Any], Any]) -> Delayed:

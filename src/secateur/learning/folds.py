@@ -40,13 +40,14 @@ def deal(places: Indices, n_folds: int, seed: int) -> Indices:
     return (places + _scrambled(places // n_folds, seed)) % n_folds
 
 
-def set_aside(places: Indices, class_starts: Indices, n_rows: int, fraction: float, seed: int) -> Flags:
-    """Whether the row at each place is held out: one at random in every 1 / `fraction`, but no class's first."""
-    n_held = int(n_rows * fraction + 1e-9)
+def set_aside(class_sizes: Indices, fraction: float, seed: int, places: Indices) -> Flags:
+    """Whether the row at each place is held out: one at random in every 1 / `fraction`, but never all of a class."""
+    n_held = int(class_sizes.sum() * fraction + 1e-9)
+    spared = (class_sizes.cumsum() - class_sizes)[(class_sizes > 0) & (class_sizes * (1 - fraction) <= 2)]
     stretches = (places * fraction + 1e-9).astype(np.intp)
     starts, ends = (np.ceil((stretches + i - 1e-9) / fraction).astype(np.intp) for i in range(2))
     chosen = starts + _scrambled(stretches, seed) % np.maximum(ends - starts, 1)
-    return (places == chosen) & (stretches < n_held) & ~np.isin(places, class_starts)  # type: ignore[no-any-return]
+    return (places == chosen) & (stretches < n_held) & ~np.isin(places, spared)  # type: ignore[no-any-return]
 
 
 def check_held_out(n_rows: int) -> None:
@@ -57,8 +58,8 @@ def check_held_out(n_rows: int) -> None:
 def hold_out(data: Training, settings: Settings) -> tuple[Training, Whole[HeldOut]]:
     n_rows, labels = len(data.target), None if data.classes is None else data.target
     counts = np.array([n_rows]) if labels is None else np.bincount(labels.astype(np.intp))
-    rule = counts.cumsum() - counts, n_rows, settings.validation_fraction, seed_of(settings.random_state)
-    is_held = set_aside(stratified_places(labels, n_rows), *rule)
+    places = stratified_places(labels, n_rows)
+    is_held = set_aside(counts, settings.validation_fraction, seed_of(settings.random_state), places)
     check_held_out(int(is_held.sum()))
     return data.take(np.flatnonzero(~is_held), settings), Whole(data.held_out(np.flatnonzero(is_held)))
 

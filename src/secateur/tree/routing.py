@@ -3,16 +3,14 @@
 Growing, validating and predicting all use this one rule.
 """
 
-from ..arrays import Cells, Floats, Indices, Ints, Record, Records
-from ..jit import at, inlined, kernel, signed, step
+from ..arrays import Cells, Ints, Record, Records
+from ..jit import at, inlined, signed, step
 from .records import HIGH_FIRST, SUBSET
 
 UNPLACED = -1
 """No single branch takes the row."""
 STOPS = -2
 """The row has a level that training never saw, and ends at the node that tests it."""
-
-BATCH = 256
 
 
 @inlined
@@ -54,42 +52,3 @@ def branch_of(node: Record, nodes: Records, splits: Records, sides: Ints, cells:
         if nodes[node["first_child"] + branch]["share"] == 1:
             return branch
     return UNPLACED
-
-
-@kernel
-def descend(
-    nodes: Records,
-    splits: Records,
-    sides: Ints,
-    cells: Cells,
-    rows: Indices,
-    ends: Indices,
-    moving: Indices,
-    values: Floats,
-) -> None:
-    """Move each row from its node in `ends` down to a leaf, or to where no single branch takes it.
-
-    A batch of rows moves a level at a time, and all its values are fetched first, so that waits for memory overlap.
-    """
-    for first in range(0, len(rows), len(moving)):
-        n_moving = 0
-        for i in range(first, min(first + len(moving), len(rows))):
-            moving[n_moving] = i
-            n_moving += nodes[ends[i]]["n_children"] > 0
-        while n_moving:
-            for place in range(n_moving):
-                i = at(moving[place])
-                values[place] = cell(cells, rows[i], splits[at(nodes[at(ends[i])]["first_split"])]["column"])
-            kept = 0
-            for place in range(n_moving):
-                i = at(moving[place])
-                node = nodes[at(ends[i])]
-                branch = branch_by(splits[at(node["first_split"])], sides, values[place])
-                if branch < 0:  # seldom, so the commonest case is spared a call
-                    branch = branch_of(node, nodes, splits, sides, cells, rows[i])
-                    if branch < 0:
-                        continue
-                ends[i] = child = node["first_child"] + branch
-                moving[at(kept)] = i
-                kept += nodes[at(child)]["n_children"] > 0
-            n_moving = kept

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ..arrays import Cells, Flags, Floats, Indices, Ints, Records
 from ..jit import kernel
+from .descent import Routes
 from .outcome import Outcome
-from .routing import BATCH, descend
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +81,13 @@ class Tree:
         first = self.nodes["first_split"][node]
         return self.splits[first : first + self.nodes["n_splits"][node]]
 
+    @cached_property
+    def _routes(self) -> Routes:
+        return Routes.of(self.nodes, self.splits, self.sides)
+
     def ends(self, cells: Cells, rows: Indices) -> Indices:
         """The last node that each of these rows reaches whole."""
-        ends = np.zeros(len(rows), np.intp)
-        descend(self.nodes, self.splits, self.sides, cells, rows, ends, np.empty(BATCH, np.intp), np.empty(BATCH))
-        return ends
+        return self._routes.ends(cells, rows)
 
     def cut(self, stays_split: Flags, reason: int) -> tuple[Self, Indices]:
         """The subtree in which only these nodes have children, and the old number of each of its nodes."""

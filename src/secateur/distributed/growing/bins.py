@@ -9,17 +9,17 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from ...arrays import Cells, Flags, Floats, Indices, Ints
+from ...arrays import Flags, Floats, Indices, Ints
 from ...data.codes import coded
-from ...jit import at, inlined, kernel
+from ...jit import at, kernel
 from ...learning.folds import deal
-from ...tree.routing import cell
 from ..spread import Spread, combined, current_client, started
 from ..table.encoding import Targets
 from ..table.partitions import Partitions
 
 _CELLS_A_BLOCK = 1 << 24
 """A histogram costs the same for few rows as for many, so small partitions are joined up to this size."""
+_ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -117,34 +117,33 @@ def _bin_partition(
 ) -> tuple[Block, Floats]:
     bins = np.empty(matrix.shape, np.uint16 if np.diff(starts).max() <= 1 << 16 else np.uint32)
     highs = np.full(len(lows), -np.inf)
-    _find_bins(Cells.of(matrix), starts, lows, bins, highs)
+    _find_bins(matrix.ravel("F"), starts, lows, bins, highs, np.empty(_ROWS_AT_ONCE, np.intp))
     return Block(bins, targets.values, targets.weights, folds), highs
 
 
-@inlined
-def _bin_of(value: float, lows: Floats, first: int, count: int) -> int:
-    """A binary search, in arithmetic that leaves the processor no branch to mispredict."""
-    while count > 1:
-        half = count >> 1
-        first += half * (lows[at(first + half)] <= value)
-        count -= half
-    return first
-
-
 @kernel
-def _find_bins(cells: Cells, starts: Indices, lows: Floats, bins: NDArray[Any], highs: Floats) -> None:
-    """Also raises `highs` to the greatest value in each bin, or to 1 in a bin of missing values that is used."""
+def _find_bins(flat: Floats, starts: Indices, lows: Floats, bins: NDArray[Any], highs: Floats, found: Indices) -> None:
+    """Also raises `highs` to the greatest value in each bin, or to 1 in a bin of missing values that is used.
+
+    The rows of a batch take each step of the binary search together, so that none waits for its own last step.
+    """
     n_rows, n_columns = bins.shape
-    for top in range(0, n_rows, 2048):
+    for top in range(0, n_rows, len(found)):
+        n_now = min(len(found), n_rows - top)
         for column in range(n_columns):
             first, missing = starts[column], starts[column + 1] - 1
-            for row in range(top, min(top + 2048, n_rows)):
-                value = cell(cells, row, column)
-                found = _bin_of(value, lows, first, missing - first)
-                if value != value:
-                    found, value = missing, 1.0
-                bins[at(row), at(column)] = found - first
-                highs[at(found)] = max(highs[at(found)], value)
+            values, count = flat[column * n_rows + top :], missing - first
+            for i in range(n_now):
+                found[i] = first
+            while count > 1:
+                half = count >> 1
+                for i in range(n_now):
+                    found[i] += half * (lows[at(found[i] + half)] <= values[i])
+                count -= half
+            for i in range(n_now):
+                place, value = (found[i], values[i]) if values[i] == values[i] else (missing, 1.0)
+                bins[at(top + i), at(column)] = place - first
+                highs[at(place)] = max(highs[at(place)], value)
 
 
 def _groups(n_cells: Indices) -> list[list[int]]:

@@ -21,6 +21,7 @@ from ...growing.best_first import best_splits
 from ...growing.grower import Grower
 from ...growing.pieces import Piece
 from ...growing.sample import Sample
+from ...jit import at, kernel
 from ...pruning.sequence import node_risks
 from ...pruning.weakest_link import collapse_points
 from ...tree.records import OUT_OF_LEAVES, UNDER_CP
@@ -30,7 +31,8 @@ from ..spread import Spread, sent, started
 from ..table.encoding import Encoded, Targets
 from .crown import Bud, Crown
 
-_BYTES = pd.ArrowDtype(pa.large_binary())
+_FEW_BUNDLES = 32
+"""Dask's usual shuffle goes by way of the disk, which pays only for more."""
 
 
 class Recipe(NamedTuple):
@@ -99,32 +101,46 @@ def _bundled(crown: Crown) -> Iterator[list[Bud]]:
         yield buds
 
 
-def _parcels(bundles: Any, nodes: Any, partition: int, contents: list[bytes]) -> pd.DataFrame:
-    labels = {"bundle": bundles, "node": nodes, "partition": np.full(len(contents), partition)}
-    return pd.DataFrame(labels, dtype=np.int64).assign(rows=pd.array(contents, _BYTES))
-
-
 def _pack(
     tree: Tree, fold: int, bundle_of: Indices, matrix: Floats, targets: Targets, folds: Ints, partition: int
 ) -> pd.DataFrame:
     """A parcel has a line for each column, then one of targets and one of weights."""
-    rows = np.flatnonzero(folds != fold)
-    ends = tree.ends(Cells.of(matrix), rows)
-    order = np.flatnonzero(bundle_of[ends] >= 0)
-    order = order[np.argsort(ends[order].astype(np.min_scalar_type(len(bundle_of))), kind="stable")]
-    nodes, starts = np.unique(ends[order], return_index=True)
-    rows, lines = rows[order], np.empty((matrix.shape[1] + 2, len(order)))
-    for line, values in zip(lines, [*matrix.T, *targets], strict=True):
-        values.take(rows, out=line, mode="clip")  # the default mode would copy it again
-    contents = [part.tobytes() for part in np.split(lines, starts, axis=1)[1:]]
-    return _parcels(bundle_of[nodes], nodes, partition, contents)
+    ends = tree.ends(Cells.of(matrix), np.arange(len(matrix)))
+    ends[(folds == fold) | (bundle_of < 0)[ends]] = len(bundle_of)  # these stay behind
+    sizes, n_lines = np.bincount(ends, minlength=len(bundle_of) + 1)[:-1], matrix.shape[1] + 2
+    starts = n_lines * np.append(0, sizes.cumsum())
+    contents = np.empty(starts[-1] + 1)
+    for line, values in enumerate([*matrix.T, *targets]):
+        _deal(values, ends, starts + line * np.append(sizes, 0), contents)
+    nodes = np.flatnonzero(sizes)
+    return _parcels(bundle_of[nodes], nodes, partition, starts[np.append(nodes, -1)], contents)
+
+
+@kernel
+def _deal(values: Floats, ends: Indices, places: Indices, contents: Floats) -> None:
+    """Write each value at its node's next place. The last node is the rows that stay, and its place never moves."""
+    for row in range(len(values)):
+        node = at(ends[row])
+        contents[at(places[node])] = values[row]
+        places[node] += ends[row] < len(places) - 1
+
+
+def _parcels(bundles: Any, nodes: Any, partition: int, starts: Indices, contents: Floats) -> pd.DataFrame:
+    buffers = [None, pa.py_buffer(starts * contents.itemsize), pa.py_buffer(contents)]
+    rows = pd.arrays.ArrowExtensionArray(pa.Array.from_buffers(pa.large_binary(), len(nodes), buffers))
+    labels = {"bundle": bundles, "node": nodes, "partition": np.full(len(nodes), partition)}
+    return pd.DataFrame(labels, dtype=np.int64).assign(rows=rows)
 
 
 def _shuffled(packing: list[Any], n_bundles: int) -> list[Any]:
     """A table of parcels for each bundle."""
     with dask.config.set({"dataframe.convert-string": False}):
-        parcels = dd.from_delayed(packing, meta=_parcels([], [], 0, []), verify_meta=False)
-        return parcels.set_index("bundle", divisions=[*range(n_bundles), n_bundles]).to_delayed()  # type: ignore[no-any-return]
+        parcels = dd.from_delayed(
+            packing, meta=_parcels([], [], 0, np.zeros(1, np.intp), np.empty(0)), verify_meta=False
+        )
+        method = "tasks" if n_bundles <= _FEW_BUNDLES else None
+        by_bundle = parcels.set_index("bundle", divisions=list(range(n_bundles + 1)), shuffle_method=method)
+        return by_bundle.to_delayed()  # type: ignore[no-any-return]
 
 
 def _finish(recipe: Recipe, buds: list[Bud], parcels: pd.DataFrame) -> list[Piece]:

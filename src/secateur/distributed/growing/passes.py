@@ -1,10 +1,13 @@
 """Growing several crowns at once, so that they share each pass over the rows."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import count as counting
+from itertools import islice
 
 import numpy as np
 
+from ...tree.records import PENDING
 from ..spread import Spread
 from .bins import Bins, Block
 from .crown import Crown, Request
@@ -18,7 +21,8 @@ _MAX_NODES_A_PASS = 1 << 12
 def grow_crowns(crowns: list[Crown], bins: Bins, blocks: Spread[Block], max_leaves: int | None) -> None:
     bytes_a_node = 8 * len(bins.lows) * width_of(crowns[0].grower.outcome.n_classes)
     while batch := _next_batch(crowns, min(_BYTES_A_PASS // bytes_a_node, _MAX_NODES_A_PASS)):
-        orders = [_order(crown, requests) for crown, requests in batch]
+        lines = counting()
+        orders = [_order(crown, requests, lines) for crown, requests in batch]
         counted, lines = blocks.total(partial(count, bins, orders), combine=both), counting()
         for crown, requests in batch:
             for request in requests:
@@ -40,6 +44,12 @@ def _next_batch(crowns: list[Crown], room: int) -> list[tuple[Crown, list[Reques
     return batch
 
 
-def _order(crown: Crown, requests: list[Request]) -> Order:
-    buds = [bud for request in requests for bud in request.buds]
-    return Order(crown.tree, crown.fold, np.array([bud.node for bud in buds]), np.array([bud.origin for bud in buds]))
+def _order(crown: Crown, requests: list[Request], lines: Iterator[int]) -> Order:
+    """Its tree ends wherever no wanted node lies below, so most rows are soon done with."""
+    buds, grown = [bud for request in requests for bud in request.buds], crown.tree
+    line_of = np.full(len(grown.nodes), -1)
+    line_of[[bud.node for bud in buds]] = list(islice(lines, len(buds)))
+    tree, kept = grown.cut(~grown.is_leaf, PENDING)
+    is_wanted = line_of[kept] >= 0
+    tree, still_kept = tree.cut(tree.sums_under(is_wanted) > is_wanted, PENDING)
+    return Order(tree.compact(), crown.fold, line_of[kept[still_kept]], np.array([bud.origin for bud in buds]))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...learning.settings import Settings
 
 MAX_LEAVES = 250_000
-_SMALL_CELLS = 1 << 21, 1 << 25
+_SMALL_CELLS = 1 << 22, 1 << 25
 """The least and the most. Growing takes about four times their 8 bytes each."""
 _SMALL_NODES = 256
 _ROWS_A_BIN = 8

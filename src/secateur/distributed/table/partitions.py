@@ -59,9 +59,8 @@ class Partitions:
 
     def hold_out(self, settings: Settings, seed: int) -> tuple[Self, Spread[HeldOut]]:
         """As `folds.hold_out`."""
-        by_class, rows = self.counts.sum(axis=0), self.rows
-        rule = {"class_starts": by_class.cumsum() - by_class, "n_rows": self.n_rows, "seed": seed}
-        is_held = self.places.map(partial(set_aside, fraction=settings.validation_fraction, **rule))
+        rows = self.rows
+        is_held = self.places.map(partial(set_aside, self.counts.sum(axis=0), settings.validation_fraction, seed))
         check_held_out(int(is_held.total(np.count_nonzero)))
         rest = replace(
             rows, matrices=rows.matrices.map(_other_rows, is_held), targets=rows.targets.map(_other_targets, is_held)
