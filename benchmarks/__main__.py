@@ -17,8 +17,21 @@ NAMES = (
     "startup",
     "reading",
     "scaling",
+    "spark",
+    "out_of_core",
 )
-LIBRARIES = ("secateur", "numba", "numpy", "scikit-learn", "ydf", "xgboost-cpu", "lightgbm", "scikit-learn-intelex")
+LIBRARIES = (
+    "secateur",
+    "numba",
+    "numpy",
+    "scikit-learn",
+    "ydf",
+    "xgboost-cpu",
+    "lightgbm",
+    "scikit-learn-intelex",
+    "dask",
+    "pyspark",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")
