@@ -1,6 +1,8 @@
 """Reads Parquet, whose declared types are kept unless a model or the user asks for others."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
@@ -13,27 +15,42 @@ from .notes import Notes
 from .options import Kind, Purpose, ReadOptions, listed
 from .text import blank_out, tidy, trim
 
-_PANDAS_ROW_LABELS = "__index_level_0__"
+ROW_LABELS = ("__index_level_0__", "__null_dask_index__")
+ROW_LABELS_NOTE = "Left out the row labels that pandas saved."
+
+
+@contextmanager
+def reporting_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, PermissionError):
+        raise
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise ValueError(f"{name} is damaged or incomplete. Export it again.") from None
 
 
 def read_parquet(data: bytes, options: ReadOptions, purpose: Purpose, notes: Notes) -> Typed:
-    kinds = purpose.kinds
-    try:
+    with reporting_damage("The Parquet file"):
         scan = pl.scan_parquet(io.BytesIO(data))
         check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
         table = scan.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        raise ValueError("The Parquet file is damaged or incomplete. Export it again.") from None
-    if _PANDAS_ROW_LABELS in table.columns:
-        table = table.drop(_PANDAS_ROW_LABELS)
-        notes.repair("Left out the row labels that pandas saved.")
+    if labels := [name for name in ROW_LABELS if name in table.columns]:
+        table = table.drop(labels)
+        notes.repair(ROW_LABELS_NOTE)
     if table.is_empty():
         raise ValueError("The file has no data rows.")
+    return type_parquet(table, options, purpose, notes)
+
+
+def type_parquet(
+    table: pl.DataFrame, options: ReadOptions, purpose: Purpose, notes: Notes, first_row: int = 0
+) -> Typed:
+    kinds = purpose.kinds
     table.columns = make_distinct(respell([tidy(name) for name in table.columns], kinds or ()), kinds)
 
     wanted: dict[str, Kind] = dict.fromkeys(match_columns(listed(options.categorical), table.columns), "category")
     wanted |= kinds or {}
-    rows = pl.int_range(1, table.height + 1, eager=True)
+    rows = pl.int_range(table.height, eager=True) + first_row + 1
     used = purpose.used(table.columns)
     columns = {values.name: _without_markers(values, options) if values.name in used else values for values in table}
     to_parse: list[Column] = []

@@ -12,12 +12,14 @@ from ..notation import Notation
 from .columns import Spellings, Typed, type_columns
 from .decoding import to_utf8
 from .delimited import TextFile
+from .folder import Folder
 from .header import take_header
 from .layout import find_columns
+from .listing import is_many
 from .missing import missing_markers
 from .notes import GuessWarning, Notes
 from .options import Purpose, ReadOptions, listed
-from .parquet import read_parquet
+from .parquet import read_parquet, type_parquet
 from .scales import check_scales, notation_of
 from .source import EXAMPLE_PREFIX, read_bytes
 
@@ -44,7 +46,7 @@ class Reading:
 
 
 def read(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | Folder,
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
     purpose: Purpose = Purpose(),  # noqa: B008 (so is this)
 ) -> Reading:
@@ -64,8 +66,12 @@ def read(
 
 
 def _read_columns(
-    path: str | os.PathLike[str], options: ReadOptions, purpose: Purpose, notes: Notes
+    path: str | os.PathLike[str] | Folder, options: ReadOptions, purpose: Purpose, notes: Notes
 ) -> tuple[Typed, pl.Series | None]:
+    if isinstance(path, Folder) or is_many(path):
+        folder = path if isinstance(path, Folder) else Folder.open(path)
+        notes.extend(Notes(folder.notes))
+        return type_parquet(folder.load(), options, purpose, notes, folder.first_row), None
     data = read_bytes(path)
     if isinstance(path, str) and path.startswith(EXAMPLE_PREFIX):
         options = replace(options, encoding="utf-8", sep=",")  # Spares the import of both detectors.
@@ -116,7 +122,7 @@ def read_table(
     Parameters
     ----------
     path
-        A file, `"-"` for standard input, or `"example:NAME"` for a bundled table.
+        A file, a folder or glob of Parquet files, `"-"` for standard input, or `"example:NAME"` for a bundled table.
     encoding
         The encoding of a text file, such as `"gbk"`.
     sep
