@@ -9,7 +9,7 @@ from ..data.parsing import Kind
 from ..data.schema import Column
 from ..export.wording import counted, label
 from ..learning.model import TreeModel
-from .dataset import Dataset
+from .description import Description
 from .overview import left_out_lines, rows_read
 from .overview import n_rows as n_rows_of
 from .screen import grid, some
@@ -25,7 +25,7 @@ def _type_of(column: Column) -> str:
 
 
 def data_section(
-    model: "TreeModel | MaxEntModel", n_rows: int, is_weighted: bool, dataset: Dataset | None, full: bool
+    model: "TreeModel | MaxEntModel", n_rows: int, is_weighted: bool, dataset: Description | None, full: bool
 ) -> Iterator[RenderableType]:
     schema = model.schema
     if dataset:
@@ -45,7 +45,7 @@ def data_section(
     used = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
     shown = grid("column", "missing" if dataset else "", "type", left=(0, 2))
     for column in used if full else used[:_COLUMNS_SHOWN]:
-        n_missing = dataset.n_missing(column.name) if dataset else 0
+        n_missing = dataset.survey.missing[column.name] if dataset else 0
         shown.add_row(label(column.name), f"{n_missing:,}" if n_missing else "", _type_of(column))
     yield shown
     if not full and len(used) > _COLUMNS_SHOWN:

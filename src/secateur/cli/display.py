@@ -14,7 +14,7 @@ from ..export.text import heaviest_nodes, lines, to_text
 from ..export.wording import counted, label, percent, price
 from ..learning.model import TreeModel
 from .data_display import data_section
-from .dataset import Dataset
+from .description import Description
 from .evaluation import Score
 from .overview import left_out
 from .screen import Screen, grid
@@ -26,7 +26,7 @@ _TABLE_ROWS_SHOWN, _TREE_LINES_SHOWN, _LEVELS_SHOWN, _IMPORTANT_SHOWN = 16, 45, 
 
 def present(
     model: TreeModel,
-    dataset: Dataset | None = None,
+    dataset: Description | None = None,
     measured: Score | None = None,
     *,
     as_json: bool,
@@ -51,7 +51,7 @@ def present(
         notice(f"Saved the model to {saved_to}.")
 
 
-def _as_json(model: TreeModel, dataset: Dataset | None, measured: Score | None) -> dict[str, Any]:
+def _as_json(model: TreeModel, dataset: Description | None, measured: Score | None) -> dict[str, Any]:
     score, table = measured or validated_score(model), model.sequence.table.to_dict()
     return {
         "task": model.settings.task,

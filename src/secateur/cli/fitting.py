@@ -10,6 +10,7 @@ from ..learning.model import TreeModel
 from ..learning.settings import ALGORITHMS, Settings
 from ..pruning.pruners import PRUNERS, Pruner
 from .dataset import Dataset
+from .description import Description
 from .options import Classes, Growing, Pruning
 
 _CLASSIFICATION_ONLY = ("criterion", "class_weight", "priors", "loss_matrix")
@@ -27,7 +28,7 @@ def given_options(options: Any) -> dict[str, Any]:
     return {name: value for name, value in asdict(options).items() if value is not None}
 
 
-def settings_for(dataset: Dataset, growing: Growing, pruning: Pruning, classes: Classes) -> Settings:
+def settings_for(dataset: Description, growing: Growing, pruning: Pruning, classes: Classes) -> Settings:
     """An option that would have no effect is refused."""
     if growing.algorithm == "maxent":
         raise ValueError("algorithm maxent grows no tree, and this command needs one. Use cart, c45 or id3.")

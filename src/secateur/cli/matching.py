@@ -1,23 +1,47 @@
 """Reads a later file as a model's training file was read, with the model's types and spellings."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import polars as pl
 
 from ..data.parsing import Kind
 from ..data.schema import Column, Schema
 from ..export.wording import counted
+from ..reading import Folder, Purpose, Reading, ReadOptions, match_spellings, read
 from ..reading import Kind as FileKind
-from ..reading import Purpose, Reading, ReadOptions, match_spellings, read
 
 
-def read_as_trained(
-    path: str, options: ReadOptions, schema: Schema, target: str | None = None
-) -> tuple[Reading, pl.DataFrame]:
-    """The file, and its table in the model's spellings. `target` names the column of classes, if `schema` has it."""
+@dataclass(frozen=True)
+class Findings:
+    """What to tell of some rows. Those of a table's pieces add up to those of the whole."""
+
+    n_rows: int
+    notes: list[str]
+    unseen: dict[str, tuple[int, object]]
+    """For each column of categories, how many cells hold one that training never saw, and the first such."""
+
+    def __add__(self, other: "Findings") -> "Findings":
+        unseen = {
+            name: (n + other.unseen[name][0], first if n else other.unseen[name][1])
+            for name, (n, first) in self.unseen.items()
+        }
+        return Findings(self.n_rows + other.n_rows, list(dict.fromkeys(self.notes + other.notes)), unseen)
+
+    def sentences(self, target: str | None = None) -> list[str]:
+        """`target` names the column of classes."""
+        return self.notes + [
+            f"{name!r} has {counted(n, 'cell')} with a {'class' if name == target else 'category'} that training "
+            f"never saw, such as {first!r}."
+            for name, (n, first) in self.unseen.items()
+            if n
+        ]
+
+
+def read_as_trained(path: str | Folder, options: ReadOptions, schema: Schema) -> tuple[Reading, pl.DataFrame, Findings]:
+    """The file, and its table in the model's spellings."""
     columns = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
     result = read(path, options, Purpose({column.name: _file_kind(column) for column in columns}, schema.notation))
-    table, notes = result.table.to_dict(), list(result.notes)
+    table, unseen = result.table.to_dict(), dict[str, tuple[int, object]]()
     for column in columns:
         if not column.levels or column.name not in table:
             continue
@@ -29,10 +53,8 @@ def read_as_trained(
             new = cells.filter(~cells.is_in(levels))
         else:
             new = cells.filter(~cells.cast(pl.Float64).is_in(list(map(float, column.levels))))
-        if len(new):
-            n_cells, noun = counted(len(new), "cell"), "class" if column.name == target else "category"
-            notes.append(f"{column.name!r} has {n_cells} with a {noun} that training never saw, such as {new[0]!r}.")
-    return replace(result, notes=notes), pl.DataFrame(table)
+        unseen[column.name] = len(new), new.first()
+    return result, pl.DataFrame(table), Findings(len(result.table), result.notes, unseen)
 
 
 def _file_kind(column: Column) -> FileKind:

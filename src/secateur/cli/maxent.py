@@ -9,6 +9,7 @@ from ..maxent.fitting import fit_maxent
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import MaxEntSettings
 from .dataset import Dataset
+from .description import Description
 from .evaluation import (
     Score,
     cross_validate,
@@ -28,7 +29,7 @@ def fit_maxent_dataset(settings: MaxEntSettings, dataset: Dataset) -> MaxEntMode
 
 
 def maxent_settings_for(
-    dataset: Dataset, options: MaxEnt, growing: Growing, pruning: Pruning, classes: Classes
+    dataset: Description, options: MaxEnt, growing: Growing, pruning: Pruning, classes: Classes
 ) -> MaxEntSettings:
     """An option that would have no effect is refused."""
     for name in given_options(growing) | given_options(pruning) | given_options(classes):

@@ -15,7 +15,7 @@ from ..maxent.model import MaxEntModel
 from ..maxent.settings import SOLVERS
 from ..table import Table
 from .data_display import data_section
-from .dataset import Dataset
+from .description import Description
 from .evaluation import Score
 from .overview import left_out
 from .screen import Screen, grid, some
@@ -26,7 +26,7 @@ _FEATURES_SHOWN = 15
 
 def present_maxent(
     model: MaxEntModel,
-    dataset: Dataset | None = None,
+    dataset: Description | None = None,
     score: Score | None = None,
     *,
     as_json: bool,
@@ -56,7 +56,7 @@ def _records(table: Table) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in zip(*table.to_dict().values(), strict=True)]
 
 
-def _as_json(model: MaxEntModel, dataset: Dataset | None, score: Score | None, full: bool) -> dict[str, Any]:
+def _as_json(model: MaxEntModel, dataset: Description | None, score: Score | None, full: bool) -> dict[str, Any]:
     schema = model.schema if isinstance(model.features, TableFeatures) else None
     return {
         "task": model.settings.task,
@@ -78,9 +78,9 @@ def _as_json(model: MaxEntModel, dataset: Dataset | None, score: Score | None, f
     } | ({"constraints": _records(constraint_table(model))} if full else {})
 
 
-def _data(model: MaxEntModel, dataset: Dataset | None, full: bool) -> Iterator[RenderableType]:
+def _data(model: MaxEntModel, dataset: Description | None, full: bool) -> Iterator[RenderableType]:
     if isinstance(model.features, TableFeatures):
-        yield from data_section(model, model.n_rows, bool(dataset and dataset.weights is not None), dataset, full)
+        yield from data_section(model, model.n_rows, bool(dataset and dataset.is_weighted), dataset, full)
         if model.features.with_holes:
             yield 'A missing number stands at the mean of its column, and has a feature of its own, "is missing".'
     else:

@@ -2,29 +2,27 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..data.parsing import Kind
 from ..data.schema import Schema
 from ..export.wording import counted
-from .dataset import Dataset
+from .description import Description
 from .screen import some
 
 _NAMES_SHOWN = 25
 
 
-def n_rows(dataset: Dataset) -> int:
+def n_rows(dataset: Description) -> int:
     """A row of weight 0 is as good as absent."""
-    return len(dataset.y) if dataset.weights is None else int(np.count_nonzero(dataset.weights.to_numpy()))
+    return dataset.survey.n_rows - dataset.survey.n_weightless
 
 
-def left_out(dataset: Dataset | None, schema: Schema) -> dict[str, str]:
+def left_out(dataset: Description | None, schema: Schema) -> dict[str, str]:
     reason = "nearly every row has its own value, as an identifier does; name it in --features to use it"
     identifiers = {column.name: reason for column in schema.columns if column.kind is Kind.IDENTIFIER}
     return (dataset.left_out if dataset else {}) | identifiers
 
 
-def left_out_lines(dataset: Dataset | None, schema: Schema, full: bool = False) -> Iterator[str]:
+def left_out_lines(dataset: Description | None, schema: Schema, full: bool = False) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in left_out(dataset, schema).items():
         by_reason.setdefault(reason, []).append(name)
@@ -32,13 +30,13 @@ def left_out_lines(dataset: Dataset | None, schema: Schema, full: bool = False) 
         yield f"Left out {some(names, len(names), len(names) if full else _NAMES_SHOWN)}: {reason}."
 
 
-def rows_read(dataset: Dataset) -> Iterator[str]:
-    n_weightless = len(dataset.y) - n_rows(dataset)
+def rows_read(dataset: Description) -> Iterator[str]:
+    n_weightless = dataset.survey.n_weightless
     others = f", beside {n_weightless:,} of weight 0" if n_weightless else ""
     yield f"{counted(n_rows(dataset), 'row')} from {dataset.source}{others}."
     yield from dataset.notes
 
 
-def overview(dataset: Dataset, schema: Schema) -> Iterator[str]:
+def overview(dataset: Description, schema: Schema) -> Iterator[str]:
     yield from rows_read(dataset)
     yield from left_out_lines(dataset, schema)

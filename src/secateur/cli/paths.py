@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..export.model_file import save_model
 from ..learning.model import TreeModel
+from ..reading import is_among
 
 if TYPE_CHECKING:
     from ..maxent.model import MaxEntModel
@@ -20,6 +21,21 @@ def check_output(output: Path | None, *inputs: str | Path | None, option: str = 
         raise ValueError(f"{option} {output} is in a folder that does not exist. Make the folder first.")
     if output.is_file() and any(path and Path(path).is_file() and output.samefile(path) for path in inputs):
         raise ValueError(f"{option} {output} is also an input, which would be lost. Choose another name.")
+    for path in inputs:
+        if path and is_among(output, str(path)):
+            raise ValueError(f"{option} {output} would change the input, {path}. Choose another place.")
+
+
+def check_output_folder(output: Path, data: str) -> None:
+    """For a folder of Parquet files, which replaces nothing."""
+    if not output.parent.is_dir():
+        raise ValueError(f"--output {output} is in a folder that does not exist. Make the folder first.")
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise ValueError(f"--output {output} exists already. Name a new or empty folder.")
+    if is_table(output) and output.suffix.lower() != ".parquet":
+        raise ValueError(f"--output {output} names a file, but a cluster writes a folder of Parquet files. Name one.")
+    if is_among(output / "part-0.parquet", data):
+        raise ValueError(f"--output {output} would become part of the input, {data}. Choose another place.")
 
 
 def is_table(path: Path) -> bool:

@@ -12,8 +12,9 @@ from ..export.explanations import explanations
 from ..export.wording import counted
 from ..files import replacing
 from ..learning.model import TreeModel
-from ..reading import ReadOptions, match_columns
-from .matching import read_as_trained
+from ..reading import Folder, ReadOptions, match_columns
+from ..reading import Reading as FileReading
+from .matching import Findings, read_as_trained
 from .options import Reading
 from .terminal import notice, working
 
@@ -23,30 +24,48 @@ if TYPE_CHECKING:
 _FORMULA = r"^(?:[\t\r]|\s*[=@+-].)"
 
 
-def score(
-    model: "TreeModel | MaxEntModel", path: str, reading: Reading, proba: bool, explain: bool, keep: list[str] | None
-) -> pl.DataFrame:
-    if proba and model.classes is None:
-        raise ValueError("--proba has no meaning for a regression tree, which answers with a number.")
-    if explain and not isinstance(model, TreeModel):
-        raise ValueError("--explain is for trees. For a maximum-entropy model, use its explain(X) in Python.")
-    if reading.categorical:
-        raise ValueError("--categorical has no effect on predict, since the model gives each column its type. Drop it.")
-    result, table = read_as_trained(path, ReadOptions(**asdict(reading)), model.schema)
-    for note in result.notes:
-        notice(note)
-    kept = {name: result.table[name] for name in match_columns(keep or (), result.table.columns)}
-    model = _matching_by_name(model)
-    with working("Predicting"):
+class Scorer:
+    """A model, and what is asked of it."""
+
+    def __init__(
+        self, model: "TreeModel | MaxEntModel", reading: Reading, proba: bool, explain: bool, keep: list[str] | None
+    ) -> None:
+        if proba and model.classes is None:
+            raise ValueError("--proba has no meaning for a regression tree, which answers with a number.")
+        if explain and not isinstance(model, TreeModel):
+            raise ValueError("--explain is for trees. For a maximum-entropy model, use its explain(X) in Python.")
+        if reading.categorical:
+            raise ValueError(
+                "--categorical has no effect on predict, since the model gives each column its type. Drop it."
+            )
+        self._model, self._options = _matching_by_name(model), ReadOptions(**asdict(reading))
+        self._proba, self._explain, self._keep = proba, explain, keep or []
+
+    def read(self, source: str | Folder) -> tuple[FileReading, pl.DataFrame, Findings]:
+        return read_as_trained(source, self._options, self._model.schema)
+
+    def answers(self, result: FileReading, table: pl.DataFrame) -> pl.DataFrame:
+        model = self._model
+        kept = {name: result.table[name] for name in match_columns(self._keep, result.table.columns)}
         answers = [pl.Series("prediction", model.predict(table).tolist(), strict=False)]
-        if proba and model.classes is not None:
+        if self._proba and model.classes is not None:
             shares = model.estimates(table)
             answers += [pl.Series(f"probability_{label}", shares[:, k]) for k, label in enumerate(model.classes)]
-        if explain and isinstance(model, TreeModel):
+        if self._explain and isinstance(model, TreeModel):
             answers.append(pl.Series("explanation", explanations(model, table), pl.String))
-    if clashes := [answer.name for answer in answers if answer.name in kept]:
-        raise ValueError(f"--keep {clashes[0]} has the name of a column that predict writes. Rename it in the file.")
-    return _with_gaps(pl.DataFrame([*kept.values(), *answers]), result.places)
+        if clashes := [answer.name for answer in answers if answer.name in kept]:
+            raise ValueError(
+                f"--keep {clashes[0]} has the name of a column that predict writes. Rename it in the file."
+            )
+        return pl.DataFrame([*kept.values(), *answers])
+
+    def score(self, path: str) -> pl.DataFrame:
+        result, table, findings = self.read(path)
+        for note in findings.sentences():
+            notice(note)
+        with working("Predicting"):
+            answers = self.answers(result, table)
+        return _with_gaps(answers, result.places)
 
 
 def _with_gaps(table: pl.DataFrame, places: pl.Series | None) -> pl.DataFrame:

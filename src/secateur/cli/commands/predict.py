@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from ..cluster.options import Cluster
 from ..options import DataPath, Output, Reading
 
 
@@ -9,6 +10,7 @@ def predict(
     /,
     *,
     reading: Reading | None = None,
+    cluster: Cluster | None = None,
     output: Output = None,
     proba: bool = False,
     explain: bool = False,
@@ -21,9 +23,9 @@ def predict(
     model
         A file that fit saved.
     data
-        A table with the model's columns, or - for standard input.
+        A table with the model's columns, a folder or glob of Parquet files, or - for standard input.
     output
-        Write to this CSV, TSV or Parquet file, and not to standard output.
+        Write to this CSV, TSV or Parquet file, and not to standard output. On a cluster, a new folder.
     proba
         Add each class's probability.
     explain
@@ -36,5 +38,18 @@ def predict(
 
     if paths.is_table(model):
         raise ValueError(f"{model} is a table. The model comes first: secateur predict MODEL DATA.")
-    paths.check_output(output, data, model)
-    scoring.write(scoring.score(load_any_model(model), data, reading or Reading(), proba, explain, keep), output)
+    reading = reading or Reading()
+    if cluster and cluster.option:
+        from ..cluster import refusals
+
+        refusals.check_cluster(cluster, data)
+        refusals.check_reading(reading, has_types_to_match=True)
+        if output is None:
+            raise ValueError(f"{cluster.option} writes a folder of Parquet files. Name it with --output.")
+        paths.check_output_folder(output, data)
+        from ..cluster.predict import run
+
+        run(cluster, scoring.Scorer(load_any_model(model), reading, proba, explain, keep), data, output)
+    else:
+        paths.check_output(output, data, model)
+        scoring.write(scoring.Scorer(load_any_model(model), reading, proba, explain, keep).score(data), output)

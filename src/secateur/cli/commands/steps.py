@@ -1,7 +1,10 @@
 import sys
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from ..options import WHOLE, Classes, Columns, DataPath, Growing, Output, Pruning, Reading
+
+if TYPE_CHECKING:
+    from ..dataset import Dataset
 
 _FORMATS = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
 
@@ -64,7 +67,7 @@ def steps(
                 "makes them. Drop it."
             )
         drawn = drawn_rows(job, dataset.X, dataset.y, dataset.weights, dataset.X_val)
-        solution = work_out(job, drawn, depth, full, _notes(dataset.notes, dataset.left_out))
+        solution = work_out(job, drawn, depth, full, _notes(dataset))
     screen = Screen()
     if form == "text":
         is_on_screen = output is None and sys.stdout.isatty()
@@ -81,12 +84,12 @@ def steps(
         sys.stdout.buffer.write(text.encode())
 
 
-def _notes(reading: list[str], left_out: dict[str, str]) -> list[str]:
+def _notes(dataset: "Dataset") -> list[str]:
     from ...export.wording import label
     from ..screen import some
 
-    notes = list(map(label, reading))
-    if any(note.startswith("Dropped") for note in reading):
+    notes, left_out = list(map(label, dataset.notes)), dataset.left_out
+    if dataset.survey.n_dropped or dataset.n_dropped_val:
         notes.append("A dropped row has no number.")
     if left_out:
         notes.append(f"Columns left out: {some(left_out, len(left_out), 20)}.")
