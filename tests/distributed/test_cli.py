@@ -173,6 +173,11 @@ def test_mistakes_are_refused_before_a_cluster_starts(cli, monkeypatch, command,
     assert words in cli(f"{command} --workers 2", 2)[1]
 
 
+def test_a_target_of_lists(cli, joined):
+    pl.DataFrame({"x": [1, 2], "y": [[1], [2]]}).write_parquet("lists.parquet")
+    assert "'y' holds lists" in cli(f"fit lists.parquet --target y {joined}", 2)[1]
+
+
 def test_other_refusals(cli, monkeypatch):
     assert "--workers must" in cli("fit sales --workers 0", 2)[1]
     assert "only with --workers" in cli("fit sales --max-bins 9", 2)[1]
@@ -189,8 +194,10 @@ def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
     assert error.count("\n") == 1
 
 
-def watched(command, interrupt=False):
-    """Run a command that starts two workers. Check where its processes listen, and that they leave no trace."""
+def watched(command, n_workers, interrupt=False):
+    """Run a command that starts workers. Check where its processes listen, and that they leave no trace."""
+    command = [*command, "--workers", str(n_workers)]
+    n_ports = 2 + 3 * n_workers  # the scheduler and its dashboard; each worker, its nanny and its HTTP server
     Path("temporary").mkdir()
     options = {"env": os.environ | {"TMPDIR": str(Path("temporary").resolve())}, "start_new_session": True}
     with open("out", "w+") as out, open("err", "w+") as err:  # noqa: PTH123
@@ -201,15 +208,15 @@ def watched(command, interrupt=False):
                     children.update(process.children(recursive=True))
                     for each in process, *children:
                         listening.update(c.laddr for c in each.net_connections() if c.status == psutil.CONN_LISTEN)
-                if interrupt and len(listening) >= 8:
+                if interrupt and len(listening) >= n_ports:
                     time.sleep(1)
                     os.killpg(process.pid, signal.SIGINT)  # as a terminal does
                     interrupt = False
-                time.sleep(0.05)
+                time.sleep(0.15)
         finally:
             if process.poll() is None:
                 process.kill()
-    assert len(listening) >= 8  # a scheduler and its dashboard; two nannies, two workers and their HTTP servers
+    assert len(listening) >= n_ports
     assert {address.ip for address in listening} == {"127.0.0.1"}
     psutil.wait_procs(children, timeout=1)
     assert not [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
@@ -224,21 +231,20 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 @posix
 def test_local_workers_fit(cli):
-    expected = cli(FIT)[0]
-    assert watched([*SCRIPT, *FIT.split(), "--workers", "2"]) == (0, expected, [])
+    expected = cli(f"{FIT} --cv 2")[0]
+    assert watched([*SCRIPT, *FIT.split(), "--cv", "2"], 2) == (0, expected, [])
 
 
 @posix
 def test_bad_data_on_a_local_worker_is_one_line(cli):
     save(untidy().with_columns(w=pl.col("w").shift(1, fill_value=-1)), "sales")
-    status, out, errors = watched([*MODULE, *FIT.split(), "--workers", "2"])
+    status, out, errors = watched([*MODULE, *FIT.split()], 1)
     assert (status, out, len(errors)) == (2, "", 1)
     assert errors[0].startswith("Error: The weight is missing, negative or infinite")
 
 
 @posix
 def test_ctrl_c_stops_local_workers(cli):
-    command = [*MODULE, *FIT.split(), "--workers", "2", "--cv", "300"]
-    status, out, errors = watched(command, interrupt=True)
+    status, out, errors = watched([*MODULE, *FIT.split(), "--cv", "300"], 1, interrupt=True)
     assert (status, out) == (130, "")
     assert set(errors) <= {"Stopped."}

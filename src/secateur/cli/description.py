@@ -86,6 +86,8 @@ def _task_of(y: pl.Series) -> str:
 
 
 def as_target(y: pl.Series, task: str) -> pl.Series:
+    if y.dtype.is_nested():
+        raise ValueError(f"{y.name!r} holds lists or records, and --target needs a column of single values.")
     if task == "regression" and not (y.dtype.is_numeric() or y.dtype == pl.Boolean):
         raise ValueError(f"Regression needs numbers, but {y.name!r} holds values such as {str(y[0])!r}.")
     if task == "regression" or not y.dtype.is_numeric():
