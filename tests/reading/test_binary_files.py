@@ -19,7 +19,9 @@ def test_workbook_with_a_title_and_margins(write_workbook):
 
 
 def test_open_document(tmp_path):
-    pd.DataFrame({"age": [50, 62], "城市": ["北京", "上海"]}).to_excel(tmp_path / "book.ods", index=False)
+    # Given a Path and no engine, pandas writes Excel's format whatever the name.
+    pd.DataFrame({"age": [50, 62], "城市": ["北京", "上海"]}).to_excel(tmp_path / "book.ods", index=False, engine="odf")
+    assert b"opendocument" in (tmp_path / "book.ods").read_bytes()
     assert read_table(tmp_path / "book.ods").rows() == [(50, "北京"), (62, "上海")]
 
 

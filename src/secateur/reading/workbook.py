@@ -41,7 +41,10 @@ def split_workbook(data: bytes, sheet: str | int | None, notes: Notes) -> Grid:
 
 
 def _open(book: calamine.CalamineWorkbook, name: str) -> calamine.CalamineSheet:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except calamine.MergedCellsNotSupported:  # OpenDocument
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_shape(sheet.height, sheet.width)
     return sheet
 
