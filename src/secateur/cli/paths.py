@@ -1,5 +1,7 @@
 """Where a command's result is written."""
 
+import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +21,7 @@ def check_output(output: Path | None, *inputs: str | Path | None, option: str = 
         raise ValueError(f"{option} {output} is a folder. Name a file in it.")
     if not output.parent.is_dir():
         raise ValueError(f"{option} {output} is in a folder that does not exist. Make the folder first.")
-    if output.is_file() and any(path and Path(path).is_file() and output.samefile(path) for path in inputs):
+    if output.is_file() and any(path and _is_read_as(output, path) for path in inputs):
         raise ValueError(f"{option} {output} is also an input, which would be lost. Choose another name.")
     for path in inputs:
         if path and is_among(output, str(path)):
@@ -36,6 +38,14 @@ def check_output_folder(output: Path, data: str) -> None:
         raise ValueError(f"--output {output} names a file, but a cluster writes a folder of Parquet files. Name one.")
     if is_among(output / "part-0.parquet", data):
         raise ValueError(f"--output {output} would become part of the input, {data}. Choose another place.")
+
+
+def _is_read_as(file: Path, source: str | Path) -> bool:
+    try:
+        read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
+    except (OSError, ValueError):
+        return False
+    return os.path.samestat(read, file.stat())
 
 
 def is_table(path: Path) -> bool:
