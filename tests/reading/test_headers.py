@@ -2,6 +2,8 @@
 
 import pytest
 
+from secateur import read_table
+
 ROWS = [("red", "ann", "yes"), ("blue", "bob", "no"), ("red", "cy", "no"), ("blue", "di", "yes"), ("red", "ed", "no")]
 
 
@@ -66,3 +68,26 @@ def test_header_row_skips_whatever_is_above(read_text, n_rows):
 def test_a_header_row_that_cannot_be(read_text, row):
     with pytest.raises(ValueError, match="--header-row"):
         read_text("a,b\n\n1,2\n", header_row=row)
+
+
+@pytest.mark.parametrize("n_items", [2, 6])
+def test_a_header_of_two_rows_is_joined(read_text, write_workbook, n_items):
+    items = [str(2020 + item) for item in range(n_items)]
+    top = [["id", "BP", *[""] * (n_items - 1), "y"], ["", *items, ""]]
+    rows = [[name, *[colour] * n_items, y] for colour, name, y in ROWS]
+    last, y = "ABCDEFGH"[n_items : n_items + 2]
+    book = write_workbook(data=top + rows, merged=["A1:A2", f"B1:{last}1", f"{y}1:{y}2"])
+    for table in (read_text(lines(top + rows)).table, read_table(book)):
+        assert (table.columns, table.height) == (["id", *(f"BP {item}" for item in items), "y"], len(ROWS))
+
+
+def test_a_detail_above_two_columns_of_words_is_refused(read_text):
+    text = "colour,y\n" + "red,yes\nblue,no\n" * 6
+    assert read_text(text).table.height == 12
+    with pytest.raises(ValueError, match="--header-row 1 or --header-row 2"):
+        read_text("Site,Leeds\n" + text)
+
+
+def test_one_column_with_many_names_points_to_sep(read_text):
+    with pytest.raises(ValueError, match="--sep"):
+        read_text("a b c\n1 2 x\n3 4 y\n", categorical="c")

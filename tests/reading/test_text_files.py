@@ -148,11 +148,11 @@ def test_limits(read_text, monkeypatch, unit):
     "footer",
     [
         *(
-            f"Total,900,{cell}\n"
+            f"Total,270,{cell}\n"
             for cell in ("NA", "#DIV/0!", "55.5 €", "55.5元", "$ 900", "1\xa0900", "1'900", "9e+05")
         ),
-        "Total,Total,435\n",
-        "Total,900,55.5\nSource: the registry\n",
+        "Total,Total,12\n",
+        "Total,270,55.5\nSource: the registry\n",
     ],
 )
 def test_a_total_is_skipped_however_its_cells_are_written(read_text, footer):

@@ -18,6 +18,8 @@ MANY = [str(number) for number in range(20, 50)]
         (["1.234", "0.500"], ";", [1.234, 0.5]),
         (["１２", "１．５", "−5", "(5)", "5.5-", "+5"], ",", [12, 1.5, -5, -5, -5.5, 5]),
         (["$1,200", "-$5", "($7.50)", "3"], ",", [1200, -5, -7.5, 3]),
+        (["1.200,-", "300,– €", "-5,--", "45,50"], ";", [1200, 300, -5, 45.5]),
+        (["1'200.-", "300.-"], ";", [1200, 300]),
         (["￥12", "13元"], ",", [12, 13]),
         (["12%", "0.7 %", "0.5"], ",", [0.12, 0.007, 0.5]),
         (["1", "inf", "-Infinity", "NaN"], ",", [1, float("inf"), float("-inf"), None]),
@@ -59,6 +61,8 @@ def test_decimal_option(read_cells):
         ["AA", "Aa", "aa", "unknown"],
         ["10²", "①"],
         ["1.2.10", "1.3.11"],
+        ["0-", "5-", "10-", "85"],
+        ["18.5-", "24-", "28-"],
         ["18-25", "26-35"],
         ["Nan", "Inf"],
         ["true", "false"],
@@ -143,7 +147,7 @@ def test_an_amount_up_to_a_date_is_no_date(read_text, name):
     [
         ([*MANY, "about 25"], ",", "'x' has 'about 25' in line 32, which is not a number.*--na.*--categorical"),
         (["1", "2"] * 10 + ["l"], ",", "'l' in line 22"),
-        (["kg", "70", "80", "75"], ",", "'kg' in line 2"),
+        (["kg", "70", "80", "75"], ",", "'kg' in line 2.*units.*delete it"),
         ([f"{number}.5" for number in MANY] + ["3,5"], ",", "'3,5' in line 32.*--decimal"),
         (["5", "1,234"], "\t", "'1,234' in line 3, which could be 1234 or 1.234.*--decimal"),
         (["1.234"], ";", "1.234 or 1234"),
@@ -168,6 +172,7 @@ def test_is_refused_with_the_cell(read_cells, cells, sep, message):
         ([f"{number} kg" for number in MANY], ",", "remove the units"),
         (["1/31/99", "2/28/05"], ",", "two-digit years, read as 1999 to 2005"),
         (["1,2", "1,3"], ",", "decimal marks"),
+        (["1,015"], ",", "For 1.015, use --decimal"),
         (["1.234"], "\t", "For 1234, use --decimal"),
     ],
 )
@@ -188,3 +193,22 @@ def test_a_file_long_enough_for_threads(tmp_path, read_text):
     rows = pl.int_range(60_000, eager=True)
     table = pl.DataFrame({"n": rows, "x": rows / 8, "day": (rows % 900).cast(pl.Date), "k": "k" + (rows % 7).cast(str)})
     assert read_text(table.write_csv()).table.equals(table)
+
+
+def test_a_rare_padded_number_is_no_code(read_cells):
+    assert read_cells(["08", *MANY]).table["x"][0] == 8
+    for codes in (["008", *MANY], [f"{ward:02}" for ward in range(1, 16)] * 2):
+        assert read_cells(codes).table["x"].to_list() == codes
+
+
+@pytest.mark.parametrize("kind", [None, "date"])
+def test_a_year_with_a_month_is_no_fraction(read_text, kind):
+    table = read_text("x,z\n2024.1,0.5\n2024.10,0.5\n", kind and {"x": kind}).table
+    assert table["x"].to_list() == [dt.date(2024, 1, 1), dt.date(2024, 10, 1)]
+
+
+@pytest.mark.parametrize("odd", ["24-01-31", "2024-02-30", "0024-01-31"])
+def test_a_late_cell_among_plain_dates_is_checked(read_cells, odd):
+    with pytest.raises(ValueError, match=f"'{odd}' in line 302"):
+        read_cells(["2024-01-31"] * 300 + [odd])
+    assert read_cells(["2024-01-31", "1900-01-01"], na="1900-01-01").table["x"][1] is None

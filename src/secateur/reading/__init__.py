@@ -1,8 +1,7 @@
 """Reads tables as people save them.
 
-A file is split into text cells (`delimited`, `workbook`), the table is found among them (`header`, `layout`), and
-each column is given its type (`settling` for plain numbers, `columns` for the rest). Parquet
-declares all of that itself, and may be many files (`folder`).
+A file is split into text cells (`delimited`, `workbook`), the table is found among them (`header`, `footer`, `layout`),
+and each column is given its type (`settling` for plain numbers, `columns` for the rest). Parquet declares all of that.
 """
 
 from .categories import match_spellings

@@ -18,13 +18,18 @@ def _keys(cells: pl.Series) -> pl.Series:
 
 
 def match_spellings(cells: pl.Series, levels: Iterable[str]) -> pl.Series:
-    """The cells, each as the one of `levels` that `merge_spellings` would merge it with, if there is just one."""
+    """The cells, each as the one of `levels` that `merge_spellings` would merge it with, if there is just one.
+
+    A code that a spreadsheet has turned into a number, as 01 into 1, finds its level too.
+    """
     known = pl.Series(list(levels), dtype=pl.String)
     new = cells.filter(~cells.is_in(known.implode())).unique()
     if new.is_empty():
         return cells
-    keys = _keys(tidy_all(known))
-    by_key = dict(zip(keys.filter(keys.is_unique()), known.filter(keys.is_unique()), strict=True))
+    as_numbers = known.str.extract(r"^0*(\d+(?:\.\d+)?)$").str.replace(r"\.0+$|(\.\d*[1-9])0+$", "$1")
+    by_key: dict[str, str] = {}
+    for keys in (as_numbers, _keys(tidy_all(known))):
+        by_key |= zip(keys.filter(keys.is_unique()), known.filter(keys.is_unique()), strict=True)
     pairs = zip(new, _keys(tidy_all(new)), strict=True)
     return cells.replace({cell: by_key[key] for cell, key in pairs if key in by_key and not _GENOTYPE.fullmatch(key)})
 

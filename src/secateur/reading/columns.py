@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from .categories import merge_spellings, other_spellings
+from .dates import plain_dates
 from .decimal_mark import judge_decimal_mark
 from .grid import Column
 from .missing import missing_markers
@@ -47,6 +48,15 @@ def type_columns(
     typed = settled.numbers | {column.name: _untouched(column) for column in columns if column.name not in used}
     signs: dict[str, str] = {}
 
+    may_be_dates = used - forced if kinds is None else {name for name in kinds if kinds[name] == "date"}
+    has_own_dates = options.date_format or any(marker[:4].isdigit() for marker in markers)
+
+    def take_one(column: Column) -> Values | None:
+        if column.name in may_be_dates and not has_own_dates and (dates := plain_dates(column.cells)) is not None:
+            typed[column.name] = dates
+            return None
+        return Values(column, markers)
+
     def type_one(values: Values) -> tuple[pl.Series, dict[str, list[str]], Notes]:
         typist = Typist(mark or ".", options.date_format, markers, Notes(), signs, options.decimal is not None)
         if kinds is not None:
@@ -59,7 +69,9 @@ def type_columns(
     is_long = any(len(column.cells) > 50_000 for column in columns)
     spellings = {}
     with ThreadPoolExecutor(pl.thread_pool_size() if is_long else 1) as pool:
-        pending = list(pool.map(partial(Values, markers=markers), (c for c in columns if c.name not in typed)))
+        untyped = [column for column in columns if column.name not in typed]
+        pending = list(filter(None, pool.map(take_one, untyped)))
+        del untyped
         found = settled.markers + [marker for values in pending for marker in values.markers_found if marker]
         if found:
             notes.repair(f"Read {quote_some(list(dict.fromkeys(found)))} as missing.")

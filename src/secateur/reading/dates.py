@@ -14,7 +14,8 @@ _YEAR_FIRST = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y-%B-%d"
 _YEAR_LAST = [f"%{a}{mark}%{b}{mark}%Y" for mark in "/.-" for a, b in ("dm", "md")]
 _YEAR_LAST += ["%d %B %Y", "%d-%B-%Y", "%d/%B/%Y", "%d%B%Y", "%B %d, %Y", "%B %d %Y"]
 _SHORT_YEAR = [pattern.replace("%Y", "%y") for pattern in _YEAR_LAST + _YEAR_FIRST[:4]]
-_FORMATS = [*_YEAR_FIRST, *_YEAR_LAST, *_SHORT_YEAR, "%Y%m%d"]
+MONTH = "%Y.%m"
+_FORMATS = [*_YEAR_FIRST, *_YEAR_LAST, *_SHORT_YEAR, "%Y%m%d", MONTH]
 # Whole seconds come first, since %.f makes parsing ten times slower.
 _TIMES = [" %H:%M:%S", "T%H:%M:%S", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", "", " %I:%M:%S %p", " %I:%M %p"]
 _TIMES += ["T%H:%M:%S%.f%#z", " %H:%M:%S%.f%#z"]
@@ -34,6 +35,8 @@ _SAMPLE_SIZE = 200
 def parse_dates(cells: pl.Series, pattern: str) -> pl.Series:
     """The cells as `pattern` reads them, followed by any time of day; null where a cell does not fit."""
     cells, pattern = plain(cells), plain(pl.Series([pattern]))[0]
+    if pattern == MONTH:  # Without a day, Polars wants two digits for the month.
+        cells, pattern = cells + ".1", MONTH + ".%d"
     if "%B" in pattern:
         cells = cells.str.replace(r"(?i)\bsept\b", "Sep")
     has_times = not re.search("%[HITR]", pattern) and _holds_colon(cells)
@@ -52,6 +55,21 @@ def parse_dates(cells: pl.Series, pattern: str) -> pl.Series:
     return blank_out(dates, (dates < dt.datetime(1000, 1, 1)) | (dates > dt.datetime.max))
 
 
+def plain_dates(cells: pl.Series) -> pl.Series | None:
+    """The dates, if every cell is one as a program writes it. A long column is then spared the typist's questions."""
+    start = cells.head(_SAMPLE_SIZE).drop_nulls()
+    if start.is_empty() or not start.str.contains(r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?$").all():
+        return None
+    if between := start[0][10:11]:
+        dates = cells.str.to_datetime(f"%Y-%m-%d{between}%H:%M:%S", time_unit="us", strict=False, cache=False)
+    else:
+        dates = cells.str.to_date("%Y-%m-%d", strict=False, cache=False)
+    years = pl.concat([dates.to_frame().min(), dates.to_frame().max()]).to_series().dt.year()
+    if present(dates) < present(cells) or not years.is_between(1000, 9999).all():
+        return None
+    return _without_midnight(dates) if between else dates
+
+
 def _holds_colon(cells: pl.Series) -> bool:
     return any(part.str.contains(":", literal=True).any() for part in (cells.head(_SAMPLE_SIZE), cells))
 
@@ -60,12 +78,23 @@ def looks_like_dates(values: Values) -> bool:
     return values.bare_numbers is None and values.often_match(_DATE_LIKE)
 
 
+def are_months(values: Values) -> bool:
+    """As numbers, 2024.10 would be 2024.1, and come before 2024.9."""
+    cells = values.cells
+    return (
+        values.stored is None
+        and all(part.str.contains(r"^(19|20)\d\d\.([1-9]|1[0-2])$").all() for part in (cells.head(), cells))
+        and cells.str.len_bytes().drop_nulls().n_unique() == 2
+    )
+
+
 def date_readings(values: Values) -> dict[str, pl.Series]:
     """The cells under each format that reads some of them, the format that reads the most rows first."""
     sample = values.cells.drop_nulls().gather_every(present(values.cells) // _SAMPLE_SIZE + 1)
     readings = {}
+    written = set("".join(plain(sample)))
     for pattern in _FORMATS:
-        if present(parse_dates(sample, pattern)):
+        if written.issuperset(re.sub("%.| ", "", pattern)) and present(parse_dates(sample, pattern)):
             readings[pattern] = parse_dates(values.cells, pattern)
             if pattern in _YEAR_FIRST and not values.unread(readings[pattern]).any():
                 return {pattern: readings[pattern]}

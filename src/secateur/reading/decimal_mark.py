@@ -85,15 +85,14 @@ def _as_trained(doubts: list[_Doubt], separator: str | None, trained: str, notes
 
 def _settle(doubts: list[_Doubt], separator: str | None, mixed: bool, notes: Notes) -> str:
     """Files separated by commas use decimal points; those separated by semicolons often do not."""
-    if separator == "," and not mixed:
-        return "."
     with_comma = [(values, cell) for values, cell in doubts if "," in plain(pl.Series([cell]))[0]]
     values, cell = (with_comma or doubts)[0]
     point, comma = (parse_numbers(pl.Series([cell]), mark)[0] for mark in ".,")
-    if with_comma or mixed or separator == ";":
+    if mixed or separator == ";" or (with_comma and separator != ","):
         raise ValueError(
             f"{values.point_at(values.cells == cell)}, which could be {point:.15g} or {comma:.15g}. "
             "Use --decimal '.' for the first or --decimal ',' for the second."
         )
-    notes.guess(f"Read {quote(cell)} in {quote(values.name)} as {point:.15g}. For {comma:.15g}, use --decimal ','.")
+    if with_comma or separator != ",":
+        notes.guess(f"Read {quote(cell)} in {quote(values.name)} as {point:.15g}. For {comma:.15g}, use --decimal ','.")
     return "."

@@ -51,11 +51,46 @@ def take_header(grid: Grid, expected: Collection[str], options: ReadOptions, not
             _refuse_split_cells(rows, position, grid.separator)
         position = _weigh_neighbours(rows, position, places)
         is_sure = _check_choice(rows, position, places[position], notes)
+    if (
+        position
+        and not options.header_row
+        and not all(rows[position])
+        and _join(rows, position - 1, rows[position - 1])
+    ):
+        position -= 1
     if above := [" ".join(filter(None, row)) for row in rows[:position] if any(row)]:
         notes.repair(f"Skipped {count(len(above), grid.unit)} above the column names: {quote_some(above, 2)}.")
-    names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in rows[position][: grid.widths[position]]]
+    names = rows[position][: grid.widths[position]]
+    while not options.header_row and (joined := _join(rows, position, names)):
+        names, position = joined, position + 1
+        notes.repair(
+            f"Joined {places[position]} to the column names above it: {quote_some(list(filter(None, names)))}."
+        )
+    names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in names]
     grid.keep_rows(slice(position + 1, None))
     return Header(names, is_sure)
+
+
+def _join(rows: list[list[str]], position: int, names: list[str]) -> list[str] | None:
+    """The names of a header of two rows, where some of `names` span several columns and the others both rows."""
+    if position + 2 >= len(rows):
+        return None
+    upper, lower, below = rows[position], rows[position + 1], [row for row in rows[position + 2 :] if any(row)]
+    used = [at for at in range(len(names)) if upper[at] or lower[at] or any(row[at] for row in below)]
+    spanned = {at for at in used if not upper[at]}
+    if not spanned or used[0] in spanned or not all(lower[at] and lower[at - 1] for at in spanned):
+        return None
+    single = [at for at in used if at not in spanned and at + 1 not in spanned]
+    # A workbook repeats a merged name in the lower row. Elsewhere that cell is empty, unlike those of the data.
+    spans_both = [lower[at] == upper[at] or (not lower[at] and all(row[at] for row in below)) for at in single]
+    is_repeated = any(lower[at] == upper[at] for at in single)
+    if not is_repeated and (not any(spans_both) or any(lower[at] for at in single)):
+        return None
+    joined, group = list(names), ""
+    for at in used:
+        group = names[at] or group
+        joined[at] = group if lower[at] in ("", upper[at]) else f"{group} {lower[at]}"
+    return joined
 
 
 def _drop_top(grid: Grid, header_row: int | None) -> None:
@@ -145,9 +180,10 @@ def _weigh_neighbours(rows: list[list[str]], position: int, places: list[str]) -
             upper == position and n_upper == 2 and (n_lower > 2 or is_set_apart or _DETAIL.fullmatch(rows[upper][0]))
         )
         is_full_title = lower == position and n_upper >= n_lower - 1 and not any(map(is_value, rows[upper]))
-        if not (is_doubted or is_full_title):
+        may_be_detail = upper == position and n_upper == n_lower == 2 and _stands_alone(rows[lower], below)
+        if not (is_doubted or is_full_title or may_be_detail):
             continue
-        is_data = _is_like_data(rows[lower], below)
+        is_data = _is_like_data(rows[lower], below) if is_doubted or is_full_title else None
         if is_data is not None:
             return upper if is_data else lower
         if lower == upper + 1 and (is_doubted or n_upper >= n_lower):
@@ -167,6 +203,13 @@ def _is_like_data(row: list[str], below: list[list[str]]) -> bool | None:
         recurring += cell in uses
         new += bool(cell) and cell not in uses and 10 * list(uses.values()).count(1) < uses.total()
     return None if recurring == new else recurring > new
+
+
+def _stands_alone(row: list[str], below: list[list[str]]) -> bool:
+    """Whether none of the row's cells comes again, though in some column every other cell does, many times."""
+    columns = [Counter(filter(None, column)) for column in zip(*below, strict=True)]
+    is_new = not any(cell in uses for cell, uses in zip(row, columns, strict=False))
+    return is_new and any(len(uses) > 1 and min(uses.values()) >= 5 for uses in columns)
 
 
 def _check_choice(rows: list[list[str]], position: int, place: str, notes: Notes) -> bool:

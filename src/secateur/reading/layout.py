@@ -1,28 +1,34 @@
 """Finds the table in a grid of cells: its rows of data and its named columns."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import polars as pl
 
+from .footer import drop_footer
 from .grid import Column, Grid
-from .header import Header, is_word
-from .names import make_distinct, respell
+from .header import Header
+from .names import loose, make_distinct, respell
 from .notes import Notes, count, quote
-from .text import is_blank, trim
+from .options import Kind
+from .text import is_blank
 
-_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|[合总總]\s*[计計]|总和|總和)\s*[:：]?")
-_MOST_FOOTER_ROWS = 5
 _UNNAMED = re.compile(r"|Unnamed: \d+")  # The second is how pandas saves an empty name that it has read.
 
 
-def find_columns(grid: Grid, header: Header, expected: Collection[str] | None, notes: Notes) -> list[Column]:
-    """The columns of the rows below the header. `expected` holds a model's column names when they are to be scored."""
+def find_columns(
+    grid: Grid, header: Header, expected: Mapping[str, Kind] | None, categorical: list[str], notes: Notes
+) -> list[Column]:
+    """The columns of the rows below the header. `expected` holds a model's columns when they are to be scored."""
     names = header.names
     _drop_blank_rows(grid, len(names), notes)
     if header.is_sure:  # If the names may be a row of data, so may the rows like it.
         _drop_repeated_headers(grid, names, notes)
-    _drop_total(grid, expected is not None, notes)
+    if expected is None:
+        categories = {loose(part) for text in categorical for part in (text, *text.split(","))}
+    else:
+        categories = set(map(loose, names)) - {loose(name) for name in expected if expected[name] != "category"}
+    drop_footer(grid, names, categories, notes)
     if grid.lines.is_empty():
         raise ValueError("The file has column names but no data rows.")
     names = _fit_names_to_rows(grid, names, notes)
@@ -55,33 +61,6 @@ def _drop_repeated_headers(grid: Grid, names: list[str], notes: Notes) -> None:
         notes.repair(f"Skipped {count(int(repeats.sum()), 'row')} in which the column names are repeated.")
 
 
-def _drop_total(grid: Grid, scoring: bool, notes: Notes) -> None:
-    """Drops a last row of totals, with any notes of a single cell beneath it."""
-    if len(grid.lines) < 2 or len(grid.cells) < 2:
-        return
-    tail = grid.rows(-min(len(grid.lines) - 1, _MOST_FOOTER_ROWS), _MOST_FOOTER_ROWS)
-    n_rows = 1
-    while n_rows < len(tail) and _is_footnote(tail[-n_rows]):
-        n_rows += 1
-    last = tail[-n_rows]
-    words = [(position, cell) for position, cell in enumerate(last) if is_word(cell)]
-    if not words or not all(_TOTAL.fullmatch(cell) for _, cell in words):
-        return
-    position, label = words[0]
-    # "Total" is also a category, as in total or partial gastrectomy. A short scoring file may hold it only once.
-    if (trim(grid.cells[position]).str.to_lowercase() == label.lower()).sum() > 1 or (scoring and all(last)):
-        return
-    beneath = f", and {count(n_rows - 1, 'note')} beneath it" * (n_rows > 1)
-    notes.repair(
-        f"Skipped the last row ({grid.unit} {grid.lines[-n_rows]}), which is labelled {quote(label)}{beneath}."
-    )
-    grid.keep_rows(slice(0, len(grid.lines) - n_rows))
-
-
-def _is_footnote(row: list[str]) -> bool:
-    return is_word(row[0]) and not any(row[1:]) and not _TOTAL.fullmatch(row[0])
-
-
 def _fit_names_to_rows(grid: Grid, names: list[str], notes: Notes) -> list[str]:
     """One name for each cell of a row. Rows may differ from the header only if all do so alike, for a known reason."""
     width = grid.widths[0]
@@ -94,7 +73,7 @@ def _fit_names_to_rows(grid: Grid, names: list[str], notes: Notes) -> list[str]:
     row = (grid.widths != len(names)).arg_true()[0]
     raise ValueError(
         f"Line {grid.lines[row]} has {count(grid.widths[row], 'cell')}, but the header has {len(names)}. "
-        f"Correct the line (a cell that holds {grid.separator!r} needs quotation marks), "
+        f"Correct or delete the line (a cell that holds {grid.separator!r} needs quotation marks), "
         "or use --sep or --header-row."
     )
 

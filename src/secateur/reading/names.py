@@ -46,6 +46,8 @@ def match_name(name: str, names: Sequence[str], noun: str) -> str:
         raise ValueError(f"{quote(name)} could mean any of the {noun}s {quote_some(matches)}. Type one exactly.")
     near = [quote(by_key[key][0]) for key in difflib.get_close_matches(loose(name), by_key)]
     advice = f"Did you mean {' or '.join(near)}?" if near else f"The {noun}s are {quote_some(names, 30)}."
+    if noun == "column" and len(names) == 1:
+        advice = f"The file was read as one column, {quote(names[0])}. If it has more, name their separator with --sep."
     raise ValueError(f"There is no {noun} {quote(name)}. {advice}")
 
 

@@ -40,7 +40,8 @@ def _parse_formatted(cells: pl.Series, mark: str) -> pl.Series:
     group = OTHER_MARK[mark]
     thousands = rf"[1-9]\d{{0,2}}([{group}' ]\d{{3}})+"
     lakhs = rf"[1-9]\d?([{group}]\d\d)+[{group}]\d{{3}}"  # 12,34,567
-    unsigned = cells.str.replace(rf" *{SIGN} *", "").str.replace(r"^\((.*)\)$|^(.*)-$", "-$1$2")
+    unsigned = cells.str.replace(rf" *{SIGN} *", "").str.replace(rf"(\d)[{mark}]--?(\)?)$", "$1$2")  # 5,- has no cents.
+    unsigned = unsigned.str.replace(r"^\((.*)\)$|^(.*)-$", "-$1$2")
     valid = unsigned.str.contains(rf"^[-+]?(\d*|{thousands}|{lakhs})([{mark}]\d*)?([eE][-+]?\d+)?$")
     digits = unsigned.str.replace_all(f"[{group}' ]", "").str.replace(mark, ".", literal=True)
     # As an exponent, since 0.7 / 100 is not 0.007.

@@ -98,7 +98,7 @@ def _read_columns(
         text.complete(grid, missing_markers(options), notes)
         del text
     del data  # It holds as much memory as the table will.
-    columns = find_columns(grid, header, purpose.kinds, notes)
+    columns = find_columns(grid, header, purpose.kinds, listed(options.categorical), notes)
     return type_columns(columns, grid.separator, options, purpose, notes, grid.release()), grid.places
 
 

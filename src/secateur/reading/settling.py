@@ -74,11 +74,12 @@ def _has_commas(columns: list[Column], numbers: Collection[int]) -> bool:
 
 
 def _is_ordinary(numbers: pl.Series, missing: list[float]) -> bool:
-    """Whether there is no NaN, no code for a missing value, and none as long as an identifier."""
+    """Whether there is no NaN, no code for a missing value, none as long as an identifier, and no year with a month."""
     largest = numbers.max()
     return (
         isinstance(largest, int | float)
         and largest < 1e15
         and (numbers.dtype.is_integer() or math.isfinite(numbers.sum()))
+        and not (numbers.dtype.is_float() and 1900 < largest < 2100 and (numbers > 1900).all())
         and not any((numbers == code).any() for code in missing)
     )

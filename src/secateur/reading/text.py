@@ -6,7 +6,7 @@ import polars as pl
 
 # Unicode's white space, and the invisible characters that web pages and fixed-width exports leave.
 SPACES = (
-    " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\0\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff"
+    " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\0\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff\x1a"
     + "".join(map(chr, range(0x2000, 0x200B)))
 )
 

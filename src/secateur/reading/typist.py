@@ -1,5 +1,6 @@
 """Decides whether a column holds numbers, dates or categories."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
@@ -10,11 +11,12 @@ from .missing import empty_missing_numbers
 from .notes import Notes, quote
 from .numbers import OTHER_MARK, check_units, find_codes, narrow, parse_numbers, read_numbers
 from .options import Kind
-from .text import present
+from .text import plain, present
 from .values import Values
 
 _NEARLY_ALL = 0.9
 _FEW_LEVELS = 10
+_MOST_BANDS = 25
 _AMOUNT_LIKE = r"^\PL*\d|^\pL{3,9} \d"
 _WITH_UNIT = r"^[0-9]+([.,][0-9]+)? ?([\pL°℃][\pL/]{0,5})$"
 
@@ -64,6 +66,8 @@ class Typist:
         return dates.choose_reading(values, {self.date_format: reading}, self.notes)
 
     def _try_dates(self, values: Values) -> pl.Series | None:
+        if dates.are_months(values):
+            return dates.choose_reading(values, {dates.MONTH: dates.parse_dates(values.cells, dates.MONTH)}, self.notes)
         if not dates.looks_like_dates(values) or not (readings := dates.date_readings(values)):
             return None
         readable = pl.select(pl.any_horizontal(reading.is_not_null() for reading in readings.values())).to_series()
@@ -82,9 +86,10 @@ class Typist:
         if not either.is_finite().any():
             self._doubt_units(values)
             return None
-        if self._holds_codes(values, numbers) or (odd.any() and not self._is_stray_text(values, either, odd)):
+        if values.bare_numbers is None and _are_bands(values.cells, either):
+            self.notes.repair(f"Read {quote(values.name)} as categories: its dashes are no minus signs.")
             return None
-        if values.bare_numbers is None and numbers.n_unique() <= _FEW_LEVELS and _are_grades(values.cells):
+        if self._holds_codes(values, numbers) or (odd.any() and not self._is_stray_text(values, either, odd)):
             return None
         if dates.names_a_date(values.name):
             days = dates.from_day_numbers(values, numbers, self.notes)
@@ -97,6 +102,11 @@ class Typist:
         if (odd := values.unread(numbers)).any():
             if present(parse_numbers(values.cells.filter(odd).head(1), OTHER_MARK[self.mark])):
                 advice = f"The decimal mark of this file is {self.mark!r}. Correct the cell, or use --decimal."
+            elif odd[0] and values.count(odd) == 1 and present(numbers):
+                advice = (
+                    "If that row holds units or more names, delete it, or take the names from it with --header-row. "
+                    f"If it is data: {advice[0].lower()}{advice[1:]}"
+                )
             raise ValueError(f"{values.point_at(odd)}, which is not a number. {advice}")
         numbers = empty_missing_numbers(numbers, self.markers)
         if sign := check_units(values, numbers, self.notes):
@@ -105,6 +115,9 @@ class Typist:
 
     def _holds_codes(self, values: Values, numbers: pl.Series) -> bool:
         codes = find_codes(values, numbers)
+        if codes.any() and _are_padded_amounts(values, numbers, codes):
+            self.notes.guess(f"{values.point_at(codes)}, which was read as a number. For codes, use --categorical.")
+            return False
         if codes.any():
             # Among fractions, 05 may be a slip of the hand, or a diagnosis beside 250.01.
             tell = self.notes.repair if (numbers == numbers.floor()).all() else self.notes.guess
@@ -154,7 +167,22 @@ def _may_hold_amounts(values: Values) -> bool:
     return values.cells.str.contains(r"\d").any()
 
 
-def _are_grades(cells: pl.Series) -> bool:
-    """Beside 1, a 1- is a little less, and no accountant's minus."""
-    distinct = set(cells.drop_nulls().unique())
-    return any(f"{cell}-" in distinct for cell in distinct)
+def _are_padded_amounts(values: Values, numbers: pl.Series, codes: pl.Series) -> bool:
+    """A rare 08 among many numbers is an age or the like. Longer codes, and those that number the rows, are not."""
+    n_numbers = numbers.drop_nulls().n_unique()
+    return (
+        (values.cells.filter(codes).str.len_chars() == 2).all()
+        and n_numbers > _FEW_LEVELS
+        and values.share(~codes) >= _NEARLY_ALL
+        and (n_numbers < values.n_present or values.count(codes) == 1)
+    )
+
+
+def _are_bands(cells: pl.Series, numbers: pl.Series) -> bool:
+    """Whether a last dash is no accountant's minus, as in the ages 0-, 5- and 10-, or the grades 1 and 1-."""
+    if numbers.head(1000).n_unique() > _MOST_BANDS or numbers.n_unique() > _MOST_BANDS:
+        return False
+    written = set(plain(cells.filter(numbers.is_not_null())))
+    starts = {cell[:-1].rstrip() for cell in written if re.fullmatch(r"\d+([.,]\d+)? ?-", cell)}
+    are_grades = len(written) <= _FEW_LEVELS and not starts.isdisjoint(written)
+    return are_grades or "0" in starts or len(starts) == len(written)
