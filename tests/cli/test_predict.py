@@ -143,3 +143,24 @@ def test_a_star_is_a_name_and_no_pattern(cli):
     assert cli("fit old.csv --target y --ignore", name).status == cli("fit old.csv --target", name).status == 0
     pl.read_csv("old.csv").write_parquet("old.parquet")
     assert cli("predict model.json old.parquet --na u").status == 0
+
+
+@pytest.mark.parametrize(("before", "now"), [(1, 0.01), (0.01, 1), (100, 0.1), (1, 1000)])
+def test_numbers_on_another_scale_are_refused(cli, before, now):
+    training = "p,y\n" + "".join(f"{p * before:g},{'lo' if p < 50 else 'hi'}\n" for p in range(5, 95))
+    assert "--any-scale" in answers(cli, training, "p\n" + "".join(f"{p * now:g}\n" for p in range(11, 95, 4)))
+    assert cli("predict model.json new.csv --any-scale").status == 0
+    assert answers(cli, training, "p\n" + "".join(f"{p * before:g}\n" for p in range(5, 25))) == ["lo"] * 20
+
+
+def test_codes_that_lost_their_zeros_find_their_levels(cli):
+    training = "c,y\n" + "01,a\n02.50,b\n10,c\n10,c\n" * 10
+    assert answers(cli, training, "c\n1\n2.5\n10\n") == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("command", ["predict model.json -", "steps - --target species"])
+def test_the_file_behind_standard_input_is_not_overwritten(cli, monkeypatch, command):
+    cli("fit penguins.csv --target species --output model.json")
+    with Path("penguins.csv").open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        assert "is also an input" in cli(f"{command} --output penguins.csv").err

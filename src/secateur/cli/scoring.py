@@ -14,6 +14,7 @@ from ..files import replacing
 from ..learning.model import TreeModel
 from ..reading import Folder, ReadOptions, match_columns
 from ..reading import Reading as FileReading
+from .magnitudes import check_magnitudes
 from .matching import Findings, read_as_trained
 from .options import Reading
 from .terminal import notice, working
@@ -59,10 +60,12 @@ class Scorer:
             )
         return pl.DataFrame([*kept.values(), *answers])
 
-    def score(self, path: str) -> pl.DataFrame:
+    def score(self, path: str, any_scale: bool) -> pl.DataFrame:
         result, table, findings = self.read(path)
         for note in findings.sentences():
             notice(note)
+        if not any_scale:
+            check_magnitudes(self._model, table)
         with working("Predicting"):
             answers = self.answers(result, table)
         return _with_gaps(answers, result.places)

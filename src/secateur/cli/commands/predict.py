@@ -15,6 +15,7 @@ def predict(
     proba: bool = False,
     explain: bool = False,
     keep: list[str] | None = None,
+    any_scale: bool = False,
 ) -> None:
     """Answer for each row of a table, as CSV.
 
@@ -32,6 +33,8 @@ def predict(
         Add a sentence on why each row got its answer.
     keep
         Copy these columns, such as an identifier, to the output.
+    any_scale
+        Score a column even if its numbers are far from those of training.
     """
     from ...export.model_file import load_any_model
     from .. import paths, scoring
@@ -52,4 +55,6 @@ def predict(
         run(cluster, scoring.Scorer(load_any_model(model), reading, proba, explain, keep), data, output)
     else:
         paths.check_output(output, data, model)
-        scoring.write(scoring.Scorer(load_any_model(model), reading, proba, explain, keep).score(data), output)
+        scoring.write(
+            scoring.Scorer(load_any_model(model), reading, proba, explain, keep).score(data, any_scale), output
+        )
