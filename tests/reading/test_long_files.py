@@ -58,6 +58,9 @@ CELLS = {
     "gaps": lambda draw: draw.choice(["1", "2.0", "", "NA"]),
     "text": lambda draw: draw.choice(["a", "B", '"c,d"', '"e\nf"', "é", ""]),
     "code": lambda draw: f"{draw.randrange(200):03}",
+    "day": lambda draw: f"2024-01-{draw.randrange(1, 32):02}",
+    "time": lambda draw: f"2024-01-31 {draw.randrange(24):02}:00:00",
+    "day first": lambda draw: f"{draw.randrange(1, 29)}/02/2024",
     "visit date": lambda draw: str(draw.randrange(45_000, 46_000)),
 }
 ODD = ["007", " 007", '"007"', "1.5", " 7", "7 ", "+7", '"7"', "NA", "NaN", "?", "inf", "1e3", "-999", "-999.0", "x"]
@@ -88,4 +91,5 @@ def test_the_quick_ways_agree_with_the_slow(read_text, monkeypatch, seed):
     quick = outcome()
     monkeypatch.setattr(body.Body, "append_to", lambda *_: False)
     monkeypatch.setattr(columns, "settle", lambda *_: settling.Settled({}, None, []))
+    monkeypatch.setattr(columns, "plain_dates", lambda *_: None)
     assert quick == outcome()

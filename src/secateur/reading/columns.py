@@ -51,9 +51,12 @@ def type_columns(
     may_be_dates = used - forced if kinds is None else {name for name in kinds if kinds[name] == "date"}
     has_own_dates = options.date_format or any(marker[:4].isdigit() for marker in markers)
 
+    date_notes = {name: Notes() for name in may_be_dates - typed.keys() if not has_own_dates}
+
     def take_one(column: Column) -> Values | None:
-        if column.name in may_be_dates and not has_own_dates and (dates := plain_dates(column.cells)) is not None:
-            typed[column.name] = dates
+        name = column.name
+        if name in date_notes and (dates := plain_dates(name, column.cells, date_notes[name])) is not None:
+            typed[name] = dates
             return None
         return Values(column, markers)
 
@@ -69,8 +72,10 @@ def type_columns(
     is_long = any(len(column.cells) > 50_000 for column in columns)
     spellings = {}
     with ThreadPoolExecutor(pl.thread_pool_size() if is_long else 1) as pool:
-        untyped = [column for column in columns if column.name not in typed]
-        pending = list(filter(None, pool.map(take_one, untyped)))
+        # Here and below, the longest jobs go first, so that no thread is left to finish one alone.
+        untyped = sorted((c for c in columns if c.name not in typed), key=lambda c: -len(c.cells[0] or ""))
+        taken = {values.name: values for values in pool.map(take_one, untyped) if values}
+        pending = [taken.pop(name) for name in names if name in taken]
         del untyped
         found = settled.markers + [marker for values in pending for marker in values.markers_found if marker]
         if found:
@@ -82,12 +87,14 @@ def type_columns(
             trained = purpose.trained.decimal if purpose.trained else None
             numeric = [values for values in pending if values.name in may_be_numbers]
             mark = judge_decimal_mark(numeric, unused, separator, trained, notes)
-        # The longest jobs first, so that no thread is left to finish one alone.
         pending.sort(key=lambda values: -len(values.cells))
         outcomes = {values.name: pool.submit(type_one, values) for values in pending}
         columns.clear()
         pending.clear()
-        for name in filter(outcomes.__contains__, names):
+        for name in names:
+            if name not in outcomes:
+                notes.extend(date_notes.get(name, Notes()))
+                continue
             series, others, column_notes = outcomes[name].result()
             typed[name] = series
             notes.extend(column_notes)

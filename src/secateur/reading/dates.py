@@ -19,6 +19,8 @@ _FORMATS = [*_YEAR_FIRST, *_YEAR_LAST, *_SHORT_YEAR, "%Y%m%d", MONTH]
 # Whole seconds come first, since %.f makes parsing ten times slower.
 _TIMES = [" %H:%M:%S", "T%H:%M:%S", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", "", " %I:%M:%S %p", " %I:%M %p"]
 _TIMES += ["T%H:%M:%S%.f%#z", " %H:%M:%S%.f%#z"]
+_PLAIN_FORMATS = ["%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", *_YEAR_LAST[:6]]
+_PLAIN_DATE = r"^(\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?|\d\d?[-/.]\d\d?[-/.]\d{4})$"
 
 _DATE_LIKE = (
     r"^(\d{1,4}[-/年]\d\d?[-/月]\d{1,4}|\d{4}\.\d\d?\.\d\d?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d"
@@ -55,19 +57,35 @@ def parse_dates(cells: pl.Series, pattern: str) -> pl.Series:
     return blank_out(dates, (dates < dt.datetime(1000, 1, 1)) | (dates > dt.datetime.max))
 
 
-def plain_dates(cells: pl.Series) -> pl.Series | None:
-    """The dates, if every cell is one as a program writes it. A long column is then spared the typist's questions."""
+def plain_dates(name: str, cells: pl.Series, notes: Notes) -> pl.Series | None:
+    """The dates, if the first cells show one format and all fit it. This spares the slower typist."""
     start = cells.head(_SAMPLE_SIZE).drop_nulls()
-    if start.is_empty() or not start.str.contains(r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?$").all():
+    if start.is_empty() or not start.str.contains(_PLAIN_DATE).all():
         return None
-    if between := start[0][10:11]:
-        dates = cells.str.to_datetime(f"%Y-%m-%d{between}%H:%M:%S", time_unit="us", strict=False, cache=False)
-    else:
-        dates = cells.str.to_date("%Y-%m-%d", strict=False, cache=False)
-    years = pl.concat([dates.to_frame().min(), dates.to_frame().max()]).to_series().dt.year()
-    if present(dates) < present(cells) or not years.is_between(1000, 9999).all():
+
+    def parse(part: pl.Series, pattern: str) -> pl.Series:
+        return part.str.strptime(pl.Datetime("us") if "%H" in pattern else pl.Date, pattern, strict=False, cache=False)
+
+    patterns = [
+        pattern for pattern in _PLAIN_FORMATS if pattern[2] in start[0] and not parse(start, pattern).has_nulls()
+    ]
+    if len(patterns) != 1 or present(dates := parse(cells, patterns[0])) < present(cells):
         return None
-    return _without_midnight(dates) if between else dates
+    if (
+        not pl.concat([dates.to_frame().min(), dates.to_frame().max()])
+        .to_series()
+        .dt.year()
+        .is_between(1000, 9999)
+        .all()
+    ):
+        return None
+    _report_format(name, start[0], dates.head(_SAMPLE_SIZE).drop_nulls()[0], patterns[0], notes)
+    return dates if dates.dtype == pl.Date else _without_midnight(dates)
+
+
+def _report_format(name: str, cell: str, date: dt.date, pattern: str, notes: Notes) -> None:
+    if pattern not in _PLAIN_FORMATS[:3]:
+        notes.repair(f"Read {quote(name)} as dates: {quote(cell)} is {date:%Y-%m-%d}.")
 
 
 def _holds_colon(cells: pl.Series) -> bool:
@@ -125,8 +143,7 @@ def choose_reading(values: Values, readings: dict[str, pl.Series], notes: Notes)
             f"Column {quote(values.name)} has two-digit years, read as {years.min()!s} to {years.max()!s}. "
             "If that is wrong, save the dates with four-digit years."
         )
-    if pattern != _YEAR_FIRST[0]:
-        notes.repair(f"Read {quote(values.name)} as dates: {quote(values.cells[row])} is {dates[row]:%Y-%m-%d}.")
+    _report_format(values.name, values.cells[row], dates[row], pattern, notes)
     if re.search(r":\d\d(\.\d+)? ?[-+]\d\d", values.cells[row]):
         notes.repair(f"Converted the times in {quote(values.name)} to UTC.")
     return _without_midnight(dates)

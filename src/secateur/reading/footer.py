@@ -44,6 +44,10 @@ def _tail(grid: Grid) -> _Rows:
     return dict(enumerate(grid.rows(first, len(grid.lines) - first), first))
 
 
+def _text_columns(grid: Grid) -> list[int]:
+    return [at for at, column in enumerate(grid.cells) if column.dtype == pl.String]
+
+
 def _last_run(tail: _Rows, fits: Callable[[list[str]], bool]) -> _Rows:
     misfit = next((row for row in reversed(tail) if not fits(tail[row])), -1)
     return {row: cells for row, cells in tail.items() if row > misfit}
@@ -90,7 +94,7 @@ def _last_labels(grid: Grid, tail: _Rows) -> dict[int, tuple[int, re.Match[str]]
     """The last rows that may be statistics, each with its label and that label's column, if it has one."""
     labels: dict[int, tuple[int, re.Match[str]] | None] = {}
     for row, cells in reversed(tail.items()):
-        words = {cell: at for at, cell in enumerate(cells) if is_word(cell)}
+        words = {cells[at]: at for at in _text_columns(grid) if is_word(cells[at])}
         if len(words) > 1:
             break
         word, at = words.popitem() if words else ("", 0)
@@ -111,7 +115,8 @@ def _last_labels(grid: Grid, tail: _Rows) -> dict[int, tuple[int, re.Match[str]]
 
 def _drop_subtotals(grid: Grid, tail: _Rows, names: list[str], categories: Collection[str], notes: Notes) -> bool:
     """The last group has one too, so a table that ends with no total is spared the search."""
-    ends = (at for cells in tail.values() for at, cell in enumerate(cells) if re.search(_HOLDS_TOTAL, cell))
+    texts = _text_columns(grid)
+    ends = (at for cells in tail.values() for at in texts if re.search(_HOLDS_TOTAL, cells[at]))
     if (at := next(ends, None)) is None:
         return False
     labelled = grid.cells[at].str.contains(_HOLDS_TOTAL).fill_null(False)
