@@ -164,3 +164,8 @@ def test_the_file_behind_standard_input_is_not_overwritten(cli, monkeypatch, com
     with Path("penguins.csv").open() as file:
         monkeypatch.setattr("sys.stdin", file)
         assert "is also an input" in cli(f"{command} --output penguins.csv").err
+
+
+def test_thousands_read_as_fractions_are_refused_under_a_rare_test(cli):
+    training = "p,y\n" + "".join(f"{p},{'lo' if p < 8500 else 'hi'}\n" for p in range(500, 9000, 20))
+    assert "--any-scale" in answers(cli, training, "p,n\n" + "4.621,0.5\n6.947,0.5\n900,0.5\n" * 3)

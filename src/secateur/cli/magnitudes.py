@@ -56,6 +56,6 @@ def _far_from_tests(tree: Tree, position: int, sizes: Floats, typical: float) ->
         share = tree.nodes["weight"][nodes["first_child"] + int(is_below)].max() / tree.nodes["weight"][0]
         # Any positive number is far above a threshold near 0, so that side takes more evidence.
         is_sure = (1 - share) ** len(sizes) < (1e-2 if is_below else 1e-4)
-        is_sure |= len(sizes) >= 5 and 100 * sizes.max() < tests["low"].min()
+        is_sure |= len(sizes) >= 5 and 500 * typical < tests["low"].min()  # 4.621 for 4621
         if is_sure or is_below:
             yield bool(is_sure), f"the tree splits it at {tests['threshold'][0]:g}"
