@@ -8,7 +8,13 @@ from importlib.metadata import version
 
 NAMES = (
     "one_tree",
+    "million_rows",
     "main_job",
+    "shapes",
+    "small_tables",
+    "threads",
+    "predicting",
+    "features",
     "quinlan",
     "shared_rows",
     "ranking",

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import make_classification
+import polars as pl
+from sklearn.datasets import make_classification, make_friedman1
 
 FLIGHT_COLUMNS = [
     *("month", "day", "sched_dep_time", "sched_arr_time"),
@@ -14,10 +15,21 @@ FLIGHT_COLUMNS = [
 ]
 
 
-def numbers(n_rows: int, n_classes: int = 2) -> tuple[Any, Any]:
-    return make_classification(
-        n_rows, n_features=20, n_informative=10, flip_y=0.05, n_classes=n_classes, random_state=0
-    )
+def numbers(n_rows: int, n_classes: int = 2, n_columns: int = 20) -> tuple[Any, Any]:
+    """No classes means a number to predict."""
+    if not n_classes:
+        return make_friedman1(n_rows, n_columns, noise=1.0, random_state=0)
+    return make_classification(n_rows, n_columns, n_informative=10, flip_y=0.05, n_classes=n_classes, random_state=0)
+
+
+def in_each_library(X: Any) -> dict[str, Any]:
+    names = [f"x{i}" for i in range(X.shape[1])]
+    return {
+        "array": X,
+        "float32": X.astype(np.float32),
+        "pandas": pd.DataFrame(X, columns=names),
+        "Polars": pl.DataFrame(X, names, orient="row"),
+    }
 
 
 @cache

@@ -3,6 +3,7 @@
 import gc
 import logging
 import time
+import timeit
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -29,12 +30,22 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return min(times), result
 
 
+def timed_often(work: Callable[[], Any]) -> float:
+    """The time of one call, for work that takes microseconds."""
+    n_calls, _ = timeit.Timer(work).autorange()
+    return min(timeit.repeat(work, number=n_calls, repeat=_MAX_REPEATS)) / n_calls
+
+
 def compare(title: str, ours: Result, peers: Mapping[str, Result], *, leaves: float, error: float) -> None:
-    """Print the ratios. Stops if our tree is smaller than a peer's by the share `leaves`, or worse by `error`."""
     print(f"\n{title}\n  {'':24}{'seconds':>9}{'leaves':>10}{'error':>9}{'ratio':>9}")
     for name, result in {"secateur": ours, **peers}.items():
         ratio = "" if result is ours else f"{result.seconds / ours.seconds:8.1f}x"
         print(f"  {name:24}{result.seconds:9.3f}{result.n_leaves:10,}{result.error:9.4f}{ratio}", flush=True)
+    check_same_work(ours, peers, leaves=leaves, error=error)
+
+
+def check_same_work(ours: Result, peers: Mapping[str, Result], *, leaves: float, error: float) -> None:
+    """Stops if our tree is smaller than a peer's by the share `leaves`, or worse by `error`."""
     for name, peer in peers.items():
         if ours.n_leaves < (1 - leaves) * peer.n_leaves or ours.error > peer.error + error:
             raise SystemExit(f"secateur did less work than {name}, so that ratio does not count.")

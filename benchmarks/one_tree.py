@@ -1,15 +1,19 @@
 """One full tree on numbers, on one thread."""
 
-from secateur import CARTClassifier
-
 from . import datasets, peers
 from .harness import compare
 
 
+def against_every_peer(n_rows: int, n_classes: int) -> None:
+    X, y = datasets.numbers(n_rows, n_classes)
+    ours = peers.estimator(peers.our_tree(y), X, y)
+    able = {
+        name: peer for name, peer in peers.ONE_TREE.items() if n_classes <= 2 or name not in peers.TWO_CLASSES_AT_MOST
+    }
+    title = f"One full tree, {f'{n_classes} classes' if n_classes else 'regression'}, {n_rows:,} x 20 (training error)"
+    compare(title, ours, {name: peer(X, y) for name, peer in able.items()}, leaves=0.1, error=0.01)
+
+
 def run() -> None:
-    tree = CARTClassifier(min_samples_leaf=peers.LEAF, max_surrogates=0, cp=None, pruning=None, n_jobs=1)
-    for n_rows in 200_000, 1_000_000:
-        X, y = datasets.numbers(n_rows)
-        ours = peers.estimator(tree, X, y)
-        theirs = {name: peer(X, y) for name, peer in peers.ONE_TREE.items()}
-        compare(f"One full tree, {n_rows:,} x 20, one thread (training error)", ours, theirs, leaves=0.1, error=0.01)
+    for n_classes in 2, 0, 5, 10:
+        against_every_peer(200_000, n_classes)

@@ -22,5 +22,11 @@ while (length(times) < 5 && sum(times) < 10) {
   times <- c(times, system.time(tree <- work())[["elapsed"]])
 }
 
-error <- if (control$xval > 0) min(tree$cptable[, "xerror"]) else mean(predict(tree, type = "class") != table$target)
+error <- if (control$xval > 0) {
+  min(tree$cptable[, "xerror"])
+} else if (method == "class") {
+  mean(predict(tree, type = "class") != table$target)
+} else {
+  mean(residuals(tree)^2) / var(table$target)
+}
 cat(min(times), sum(tree$frame$var == "<leaf>"), error)

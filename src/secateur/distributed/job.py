@@ -52,8 +52,7 @@ class ClusterJob(Fitting):
         progress: Progress = lambda share: None,
     ) -> Self:
         _check(settings)
-        options = {name: getattr(settings, name) for name in ("task", "categorical_features", "class_weight")}
-        table = Partitions.of(encode(X, y, sample_weight, **options), settings)
+        table = Partitions.of(encode(X, y, sample_weight, settings), settings)
         validation = _validation_rows(table.summary, X_val, y_val)
         needs_folds = settings.needs_folds and validation is None
         if validation is None and settings.needs_validation_rows:

@@ -3,14 +3,11 @@
 from functools import partial
 from typing import Any
 
-import dask.dataframe as dd
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from ..data.source import is_dask
-from ..data.target import as_weights, class_positions, parse_target, target_name, weighed
+from ..data.target import target_name
 from ..maxent.features.tables import TableFeatures
 from ..maxent.features.terms import Means, mean_of_known
 from ..maxent.fitting import solved
@@ -20,13 +17,12 @@ from ..maxent.solving.problem import Problem
 from ..maxent.solving.rows import Rows
 from .spread import Spread, current_client
 from .table.encoding import Encoded, Targets, encode
-from .table.frames import as_frame, as_series
 
 
 def fit_on_cluster(settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any = None) -> MaxEntModel:
     """As `fit_maxent`, for a Dask table, on the current client. If the solver falls short, `warning` says why."""
     _check(settings)
-    problem, features, classes = _posed(_encoded(settings, X, y, sample_weight), settings.l2)
+    problem, features, classes = _posed(encode(X, y, sample_weight, settings, keeps_every_class=False), settings.l2)
     return solved(settings, problem, features, target_name(y), classes)
 
 
@@ -43,23 +39,6 @@ def _check(settings: MaxEntSettings) -> None:
             "at None, or fit to `X.compute()`."
         )
     current_client()
-
-
-def _encoded(settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any) -> Encoded:
-    read = partial(encode, X, y, task=settings.task, categorical_features=settings.categorical_features)
-    table = read(sample_weight, class_weight=settings.class_weight)
-    if table.factors.all():
-        return table
-    # A class of no weight is as good as absent, and so are the levels that only it has. So the table is read again.
-    weigh, X = partial(_weighed, table.classes, table.factors), as_frame(X)
-    del table
-    given = as_series("sample_weight", sample_weight, X) if is_dask(sample_weight) else sample_weight
-    return read(dd.map_partitions(weigh, as_series("y", y, X), given, meta=(None, "f8"), align_dataframes=False))
-
-
-def _weighed(classes: Any, factors: Floats, y: Any, sample_weight: Any) -> Any:
-    labels = class_positions(parse_target(y, len(y)), classes)
-    return pd.Series(weighed(as_weights(sample_weight, len(y)), labels, factors), y.index)
 
 
 def _posed(table: Encoded, l2: float) -> tuple[Problem, TableFeatures, NDArray[Any]]:

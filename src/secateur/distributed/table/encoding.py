@@ -1,5 +1,6 @@
 """Parse each partition on its own, agree on the columns and classes, and encode every partition by them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -22,6 +23,8 @@ from ...data.target import (
     parse_target,
     weighed,
 )
+from ...learning.settings import Settings
+from ...maxent.settings import MaxEntSettings
 from ..spread import Spread
 from .columns import Sighting, column_from, merged, sighted
 from .frames import as_frame, by_partition
@@ -51,6 +54,8 @@ class _Parsed(NamedTuple):
 
     columns: list[Parsed]
     classes: NDArray[Any]
+    totals: Floats
+    """The weight of each of those classes."""
     targets: Targets
     n_given: int
 
@@ -59,21 +64,20 @@ class _Survey(NamedTuple):
     columns: list[Sighting]
     classes: NDArray[Any]
     totals: Floats
-    """The weight of each of those classes."""
     greatest_weight: float
     n_given: int
 
 
 def encode(
-    X: Any, y: Any, sample_weight: Any, *, task: str, categorical_features: Any = None, class_weight: Any = None
+    X: Any, y: Any, sample_weight: Any, settings: Settings | MaxEntSettings, *, keeps_every_class: bool = True
 ) -> Encoded:
-    """The user's own graph is computed once."""
-    X = as_frame(X)
+    """The user's own graph is computed once. A tree keeps a class whose `class_weight` is 0, with no rows."""
+    X, task, class_weight = as_frame(X), settings.task, settings.class_weight
     blank = Source(X._meta)
     if not blank.n_columns:
         raise ValueError("The table has no columns to learn from.")
-    marked = positions_of(categorical_features, blank.names)
-    parsed = by_partition(partial(_parse, task, marked), X, y, sample_weight)
+    marked = positions_of(settings.categorical_features, blank.names)
+    parsed = by_partition(partial(_parse, task, marked, class_weight), X, y, sample_weight)
     survey = parsed.total(partial(_survey, blank.names), combine=_joined)
     if not survey.n_given:
         raise ValueError("The table has no rows to learn from.")
@@ -83,28 +87,33 @@ def encode(
     if classes is not None and class_weight is not None:
         factors = class_factors(class_weight, classes, survey.totals)
         check_weights(factors.max() * survey.greatest_weight)
+        if not keeps_every_class:
+            classes, factors = classes[factors > 0], factors[factors > 0]
     targets = parsed.map(partial(_encode_targets, classes, factors))
-    return Encoded(schema, classes, factors, parsed.map(partial(_encode_columns, schema, classes, factors)), targets)
+    return Encoded(schema, classes, factors, parsed.map(partial(_encode_columns, schema)), targets)
 
 
-def _parse(task: str, marked: set[int], X: Any, y: Any, sample_weight: Any = None) -> _Parsed:
+def _parse(task: str, marked: set[int], class_weight: Any, X: Any, y: Any, sample_weight: Any = None) -> _Parsed:
     source, weights = Source(X), as_weights(sample_weight, len(X))
-    classes, values, counted = np.empty(0), np.zeros(len(X)), weights > 0
-    if counted.any():
-        target = parse_target(y, len(X))
-        classes, values = (classes, as_numbers(target)) if task == "regression" else learn_classes(target, counted, y)
+    classes, totals, values, counted = np.empty(0), np.empty(0), np.zeros(len(X)), weights > 0
+    if counted.any() and task == "regression":
+        values = as_numbers(parse_target(y, len(X)))
+    elif counted.any():
+        classes, values = learn_classes(parse_target(y, len(X)), counted, y)
+        totals = class_totals(values, weights, len(classes))
+        if isinstance(class_weight, Mapping):
+            counted = weighed(weights, values, np.array([class_weight.get(k, 1) for k in classes.tolist()])) > 0
     if not counted.all():
         source = source.take(np.flatnonzero(counted))
     columns = [parse(source.column(i), name, may_mix=i in marked) for i, name in enumerate(source.names)]
     for i in marked:
         columns[i] = as_category(columns[i])._replace(is_text=False)  # and so is neither dates nor an identifier
-    return _Parsed(columns, classes, Targets(values[counted], weights[counted]), len(X))
+    return _Parsed(columns, classes, totals, Targets(values[counted], weights[counted]), len(X))
 
 
 def _survey(names: list[str], part: _Parsed) -> _Survey:
-    totals = class_totals(*part.targets, len(part.classes)) if len(part.classes) else np.empty(0)
     greatest = float(part.targets.weights.max(initial=0))
-    return _Survey(list(map(sighted, names, part.columns)), part.classes, totals, greatest, part.n_given)
+    return _Survey(list(map(sighted, names, part.columns)), part.classes, part.totals, greatest, part.n_given)
 
 
 def _joined(one: _Survey, other: _Survey) -> _Survey:
@@ -119,7 +128,7 @@ def _joined(one: _Survey, other: _Survey) -> _Survey:
     )
 
 
-def _weighed_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Targets:
+def _encode_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Targets:
     values, weights = part.targets
     if classes is None or not len(values):
         return part.targets
@@ -127,14 +136,9 @@ def _weighed_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parse
     return Targets(labels, weighed(weights, labels, factors))
 
 
-def _encode_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Targets:
-    values, weights = _weighed_targets(classes, factors, part)
-    return Targets(values[weights > 0], weights[weights > 0])
-
-
-def _encode_columns(schema: Schema, classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Floats:
+def _encode_columns(schema: Schema, part: _Parsed) -> Floats:
     matrix = np.zeros((len(part.targets.values), len(schema.columns)), order="F")
     for i, column in enumerate(schema.columns):
         if column.kind is not Kind.IDENTIFIER:
             matrix[:, i] = recode(part.columns[i], column)
-    return matrix if factors.all() else np.asfortranarray(matrix[_weighed_targets(classes, factors, part).weights > 0])
+    return matrix
