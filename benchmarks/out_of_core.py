@@ -18,13 +18,7 @@ from .memory import in_own_process, measured
 WORKER_BYTES = 1_200_000_000
 ROWS_A_FILE, N_COLUMNS = 250_000, 20
 _DEPTH_10 = {"max_depth": 10, "pruning": None}
-_JOBS = [
-    ("depth 10", _DEPTH_10, 10),
-    ("depth 10", _DEPTH_10, 20),
-    ("depth 10", _DEPTH_10, 40),
-    ("depth 10, ten folds", {"max_depth": 10}, 5),
-    ("defaults", {}, 5),
-]
+_JOBS = [*(("depth 10", _DEPTH_10, millions) for millions in (5, 10, 20)), ("defaults: ten folds", {}, 3)]
 """A name, the settings, and millions of rows."""
 
 

@@ -17,7 +17,7 @@ TRIED = [page for page in PAGES if page.name != "files.md" and BLOCK.search(page
 @pytest.mark.parametrize("page", TRIED, ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    scope = {}
+    scope = {"__name__": "__main__"}
     for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if language == "python":
             exec(code, scope)

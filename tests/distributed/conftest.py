@@ -4,7 +4,7 @@ from distributed import Client, LocalCluster
 from secateur.distributed.growing import sizes
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**options) as cluster, Client(cluster) as client:

@@ -25,13 +25,16 @@ from ..tree.tree import Tree
 from .growing import sizes
 from .growing.bins import Bins, Block, bin_table
 from .growing.crown import Crown
-from .growing.finishing import Recipe, finished, start_finishing
+from .growing.finishing import Bundle, Recipe, finished, start_finishing
 from .growing.histograms import NO_FOLD
 from .growing.passes import grow_crowns
 from .spread import Spread, current_client
 from .table.encoding import Targets, encode
 from .table.frames import by_partition
 from .table.partitions import Partitions, held_out
+
+_TREES_AT_ONCE = 2
+"""Each holds a copy of the table. The second keeps the workers busy while the client sees to the first."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +74,7 @@ class ClusterJob(Fitting):
             n_folds=n_folds,
             progress=progress,
             table=table,
-            folds=table.places.map(partial(_folds_of, max(n_folds, 1), seed_of(settings.random_state))),
+            folds=table.places.map(partial(_folds_of, n_folds, seed_of(settings.random_state))),
             notice=None if bounded is settings else notice,
         )
 
@@ -85,7 +88,7 @@ class ClusterJob(Fitting):
     @cached_property
     def _binned(self) -> tuple[Bins, Spread[Block]]:
         max_bins = int(self.settings.max_bins)
-        return bin_table(self.table, self.folds, max_bins, sample_size=max(self._small_size, 2 * max_bins))
+        return bin_table(self.table, self.folds, max_bins, sizes.sample_size(len(self.data.schema.columns), max_bins))
 
     def _sequence(self, risk: str) -> tuple[Grown, Sequence]:
         trees, rows = self._trees(risk), self.table.rows
@@ -99,14 +102,15 @@ class ClusterJob(Fitting):
         return grown, cross_validated(sequence, scores) if scores else sequence
 
     def _trees(self, risk: str) -> Iterator[Tree]:
-        """The tree of all rows, then the folds'. All grow at once, but each reaches the client only when asked for."""
-        crowns = [self._crown(risk, fold) for fold in range(NO_FOLD, self.n_folds)]
-        grow_crowns(crowns, *self._binned, self._leaves_to_grow)
-        recipes = [
-            Recipe(crown.grower, self._leaves_to_grow, risk, self._price(risk, crown, crowns[0])) for crown in crowns
-        ]
-        for bundles in start_finishing(crowns, recipes, self.table.rows, self.folds):
-            yield finished(crowns.pop(0), bundles, self._leaves_to_grow)
+        """The tree of all rows, then the folds'. Their crowns grow together, and they are finished in turn."""
+        crowns, max_leaves = [self._crown(risk, fold) for fold in range(NO_FOLD, self.n_folds)], self._leaves_to_grow
+        grow_crowns(crowns, *self._binned, max_leaves)
+        recipes = [Recipe(crown.grower, max_leaves, risk, self._price(risk, crown, crowns[0])) for crown in crowns]
+        under_way: list[list[Bundle]] = []
+        while crowns:
+            for crown in crowns[len(under_way) : _TREES_AT_ONCE]:
+                under_way.append(start_finishing(crown, recipes.pop(0), self.table.rows, self.folds))
+            yield finished(crowns.pop(0), under_way.pop(0), max_leaves)
 
     def _crown(self, risk: str, fold: int) -> Crown:
         bins, _ = self._binned
@@ -148,7 +152,7 @@ def _validation_rows(data: Summary, X_val: Any, y_val: Any) -> Parts[HeldOut] | 
 
 
 def _folds_of(n_folds: int, seed: int, places: Indices) -> Ints:
-    return deal(places, n_folds, seed).astype(np.int32)
+    return deal(places, n_folds, seed).astype(np.int32) if n_folds else np.zeros(len(places), np.int32)
 
 
 def _rows_of(fold: int, matrix: Floats, targets: Targets, folds: Ints) -> HeldOut:

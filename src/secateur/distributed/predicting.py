@@ -28,7 +28,9 @@ def _apply(X: Any, function: Callable[[Any], Any]) -> Any:
 
 def _labelled(answer: Answer, name: Any, X: Any) -> Any:
     found = answer(X)
-    return pd.Series(found, X.index, found.dtype, name) if found.ndim == 1 else pd.DataFrame(found, X.index, name)
+    if found.ndim > 1:
+        return pd.DataFrame(found, X.index, name)
+    return pd.Series(found, X.index, "string" if found.dtype == object else found.dtype, name)  # Parquet needs a type
 
 
 def accuracy(answer: Answer, X: Any, y: Any, sample_weight: Any) -> float:

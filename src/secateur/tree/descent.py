@@ -27,7 +27,7 @@ class Routes(NamedTuple):
     sides: Ints
     routes: Records
     levels_at_once: int
-    """About how far a row goes before it meets a category."""
+    """About how far a row goes before it meets a leaf or a category."""
 
     @classmethod
     def of(cls, nodes: Records, splits: Records, sides: Ints) -> Self:
@@ -55,7 +55,7 @@ def _fill_routes(nodes: Records, splits: Records, routes: Records) -> int:
                 route["threshold"] = test["threshold"]
             else:
                 n_to_categories += node["n_rows"]
-    return max(min(n_visits // (2 * n_to_categories + 1), _MOST_LEVELS_AT_ONCE), 1)
+    return min(n_visits // (nodes[0]["n_rows"] + 2 * n_to_categories + 1) + 1, _MOST_LEVELS_AT_ONCE)
 
 
 @inlined

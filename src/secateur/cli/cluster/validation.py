@@ -10,6 +10,7 @@ import polars as pl
 from ...arrays import Floats
 from ...data.target import class_totals
 from ...distributed.table.encoding import encode
+from ...learning.settings import Settings
 from ...parts import Other, added
 from ...reading import Folder
 from ..description import Description, Rows
@@ -26,7 +27,8 @@ class Validation:
     def __init__(self, source: str | Folder, training: ClusterTable) -> None:
         self._training, described = training, training.description
         with training.pieces.progress("Finding the columns' types"):
-            schema = encode(*training.columns(), task=described.task, categorical_features=described.categorical).schema
+            settings = Settings(task=described.task, categorical_features=described.categorical)
+            schema = encode(*training.columns(), settings).schema
         self._file = ValidationFile(described, schema.columns, training.plan.options)
         self._rows: Rows | Pieces
         if isinstance(source, Folder):

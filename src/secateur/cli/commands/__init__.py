@@ -11,6 +11,7 @@ from cyclopts import App, Group, Parameter
 from ...version import __version__
 
 app = App(
+    suppress_keyboard_interrupt=False,
     name="secateur",
     help="Decision trees that people can read and trust.\n\nTry: `secateur fit example:penguins --target species`",
     version=__version__,

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from ...arrays import Flags, Floats, Indices, Ints
 from ...data.codes import coded
 from ...jit import at, kernel
-from ...learning.folds import deal
 from ..spread import Spread, combined, current_client, started
 from ..table.encoding import Targets
 from ..table.partitions import Partitions
@@ -20,6 +19,8 @@ from ..table.partitions import Partitions
 _CELLS_A_BLOCK = 1 << 24
 """A histogram costs the same for few rows as for many, so small partitions are joined up to this size."""
 _ROWS_AT_ONCE = 1024
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""Its multiples wrap around evenly, and in no short cycle that a table could share."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class _Glance(NamedTuple):
 def _glance(n_levels: Ints, max_bins: int, stride: int, matrix: Floats, places: Indices) -> _Glance:
     """The sample goes by the rows' places, so that the bins do not depend on the partitions."""
     distinct = [None if n_levels[i] else _few_values(matrix[:, i], max_bins) for i in range(len(n_levels))]
-    return _Glance(distinct, matrix[deal(places, stride, 0) == 0])
+    return _Glance(distinct, matrix[np.flatnonzero(places.view(np.uint64) * _GOLDEN <= (2**64 - 1) // stride)])
 
 
 def _few_values(values: Floats, limit: int) -> Floats | None:

@@ -1,6 +1,7 @@
 """Bringing each small node's rows to one worker, and growing its subtree there.
 
-One shuffle moves the rows of every tree. What it moves is *parcels*: the rows that one partition has in one node.
+Each tree sends the rows its own way, so each has a shuffle. What that moves is
+*parcels*: the rows that one partition has in one node.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,6 @@ import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from dask.delayed import delayed
 from distributed import Future
 
@@ -31,8 +31,8 @@ from ..spread import Spread, sent, started
 from ..table.encoding import Encoded, Targets
 from .crown import Bud, Crown
 
-_FEW_BUNDLES = 32
-"""Dask's usual shuffle goes by way of the disk, which pays only for more."""
+_IN_ONE_STAGE = 64
+"""With more partitions or bundles, Dask moves each parcel in several stages, to save on tasks."""
 
 
 class Recipe(NamedTuple):
@@ -52,29 +52,17 @@ class Bundle(NamedTuple):
     subtrees: Future[list[Piece]]
 
 
-def start_finishing(
-    crowns: list[Crown], recipes: list[Recipe], rows: Encoded, folds: Spread[Ints]
-) -> list[list[Bundle]]:
-    """For each crown, its bundles."""
-    by_crown = [list(_bundled(crown)) for crown in crowns]
-    packing, n_bundles, numbers = [], 0, range(len(folds.futures))
-    for crown, bundles in zip(crowns, by_crown, strict=True):
-        bundle_of = np.full(len(crown.tree.nodes), -1)
-        for buds in bundles:
-            bundle_of[[bud.node for bud in buds]] = n_bundles
-            n_bundles += 1
-        if bundles:
-            packing.append(
-                rows.matrices.tasks(partial(_pack, crown.tree, crown.fold, bundle_of), rows.targets, folds, numbers)
-            )
-    if not n_bundles:
-        return [[] for _ in crowns]
-    delivered = iter(_shuffled([task for tasks in zip(*packing, strict=True) for task in tasks], n_bundles))
-    finish, tasks = delayed(_finish, pure=False), []
-    for recipe, bundles in zip(map(sent, recipes), by_crown, strict=True):
-        tasks += [finish(recipe, sent(buds), next(delivered)) for buds in bundles]
-    futures = iter(started(tasks))
-    return [[Bundle(buds, next(futures)) for buds in bundles] for bundles in by_crown]
+def start_finishing(crown: Crown, recipe: Recipe, rows: Encoded, folds: Spread[Ints]) -> list[Bundle]:
+    groups, bundle_of = list(_bundled(crown)), np.full(len(crown.tree.nodes), -1)
+    if not groups:
+        return []
+    for number, buds in enumerate(groups):
+        bundle_of[[bud.node for bud in buds]] = number
+    pack = partial(_pack, crown.tree, crown.fold, bundle_of)
+    delivered = _shuffled(rows.matrices.tasks(pack, rows.targets, folds, range(len(folds.futures))), len(groups))
+    finish, shared = delayed(_finish, pure=False), sent(recipe)
+    tasks = [finish(shared, sent(buds), parcels) for buds, parcels in zip(groups, delivered, strict=True)]
+    return list(map(Bundle, groups, started(tasks)))
 
 
 def finished(crown: Crown, bundles: list[Bundle], max_leaves: int | None) -> Tree:
@@ -113,7 +101,9 @@ def _pack(
     for line, values in enumerate([*matrix.T, *targets]):
         _deal(values, ends, starts + line * np.append(sizes, 0), contents)
     nodes = np.flatnonzero(sizes)
-    return _parcels(bundle_of[nodes], nodes, partition, starts[np.append(nodes, -1)], contents)
+    # Copies, or one parcel that is still waiting would keep them all in memory.
+    parcels = [contents[starts[node] : starts[node + 1]].reshape(n_lines, -1).copy() for node in nodes]
+    return _labelled(parcels, bundle_of[nodes], nodes, partition)
 
 
 @kernel
@@ -125,35 +115,28 @@ def _deal(values: Floats, ends: Indices, places: Indices, contents: Floats) -> N
         places[node] += ends[row] < len(places) - 1
 
 
-def _parcels(bundles: Any, nodes: Any, partition: int, starts: Indices, contents: Floats) -> pd.DataFrame:
-    buffers = [None, pa.py_buffer(starts * contents.itemsize), pa.py_buffer(contents)]
-    rows = pd.arrays.ArrowExtensionArray(pa.Array.from_buffers(pa.large_binary(), len(nodes), buffers))
-    labels = {"bundle": bundles, "node": nodes, "partition": np.full(len(nodes), partition)}
-    return pd.DataFrame(labels, dtype=np.int64).assign(rows=rows)
+def _labelled(parcels: list[Floats], bundles: Any, nodes: Any, partition: int) -> pd.DataFrame:
+    labels = {"bundle": bundles, "node": nodes, "partition": np.full(len(parcels), partition)}
+    return pd.DataFrame(labels, dtype=np.int64).assign(parcel=np.fromiter(parcels, object, len(parcels)))
 
 
 def _shuffled(packing: list[Any], n_bundles: int) -> list[Any]:
-    """A table of parcels for each bundle."""
+    """A table of parcels for each bundle.
+
+    Dask's other shuffle, "p2p", copies each parcel several times, in buffers that it cannot spill.
+    """
     with dask.config.set({"dataframe.convert-string": False}):
-        parcels = dd.from_delayed(
-            packing, meta=_parcels([], [], 0, np.zeros(1, np.intp), np.empty(0)), verify_meta=False
+        parcels = dd.from_delayed(packing, meta=_labelled([], [], [], 0), verify_meta=False)
+        by_bundle = parcels.set_index(
+            "bundle", divisions=list(range(n_bundles + 1)), shuffle_method="tasks", max_branch=_IN_ONE_STAGE
         )
-        method = "tasks" if n_bundles <= _FEW_BUNDLES else None
-        by_bundle = parcels.set_index("bundle", divisions=list(range(n_bundles + 1)), shuffle_method=method)
         return by_bundle.to_delayed()  # type: ignore[no-any-return]
 
 
 def _finish(recipe: Recipe, buds: list[Bud], parcels: pd.DataFrame) -> list[Piece]:
-    n_lines = len(recipe.grower.problem.n_levels) + 2
-    nodes, contents = parcels["node"].to_numpy(), pa.chunked_array(parcels["rows"])
-    in_order = np.argsort(parcels["partition"].to_numpy(), kind="stable")  # of the table, not of their arrival
-    pieces = []
-    for bud in buds:
-        own = [
-            np.frombuffer(contents[i].as_buffer()).reshape(n_lines, -1) for i in in_order[nodes[in_order] == bud.node]
-        ]
-        pieces.append(_subtree(recipe, bud.depth, np.concatenate(own, axis=1)))
-    return pieces
+    in_order = parcels.sort_values("partition")  # that of the table, and not of their arrival
+    nodes, contents = in_order["node"].to_numpy(), in_order["parcel"].to_numpy()
+    return [_subtree(recipe, bud.depth, np.concatenate(contents[nodes == bud.node], axis=1)) for bud in buds]
 
 
 def _subtree(recipe: Recipe, depth: int, lines: Floats) -> Piece:

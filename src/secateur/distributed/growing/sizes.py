@@ -13,12 +13,18 @@ _SMALL_CELLS = 1 << 22, 1 << 25
 _SMALL_NODES = 256
 _ROWS_A_BIN = 8
 """With fewer, a node's histogram would outweigh its rows."""
+_SAMPLED_A_BIN = 32
 
 
 def small_size(n_rows: int, n_columns: int, max_bins: int) -> int:
     """The most rows that a node may have to be finished on one worker."""
     least, most = (cells // n_columns for cells in _SMALL_CELLS)
     return max(min(max(n_rows // _SMALL_NODES, _ROWS_A_BIN * max_bins, least), most), 1)
+
+
+def sample_size(n_columns: int, max_bins: int) -> int:
+    """The rows that the quantiles are taken from."""
+    return max(min(_SAMPLED_A_BIN * max_bins, _SMALL_CELLS[0] // n_columns), 2 * max_bins)
 
 
 def bounded(settings: Settings, n_rows: int) -> Settings:
