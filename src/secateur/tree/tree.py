@@ -72,6 +72,13 @@ class Tree:
         """Each node's class, as a position, or its mean."""
         return self.outcome.answers(self.estimates)
 
+    @cached_property
+    def tested_columns(self) -> Indices:
+        """The column that each node tests, and -1 for a leaf."""
+        columns = np.full(len(self.nodes), -1)
+        columns[~self.is_leaf] = self.splits["column"][self.nodes["first_split"][~self.is_leaf]]
+        return columns
+
     def children(self, node: int) -> range:
         first = int(self.nodes["first_child"][node])
         return range(first, first + int(self.nodes["n_children"][node]))
