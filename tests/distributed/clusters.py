@@ -16,6 +16,11 @@ def partitioned(table, cuts):
         return dd.from_map(lambda rows: table.iloc[rows[0] : rows[1]], list(pairwise(ends)), meta=table.iloc[:0])
 
 
+def unordered(table):
+    """Each time that a partition is read, its rows come in another order."""
+    return dd.from_map(lambda i: table[i::8].sample(frac=1), range(8), meta=table[:0])
+
+
 def fit_on_cluster(estimator, X, y, cuts, weights=None, **validation):
     table = partitioned(X.assign(y=y, w=1 if weights is None else weights), cuts)
     return clone(estimator).fit(table[list(X)], table["y"], None if weights is None else table["w"], **validation)

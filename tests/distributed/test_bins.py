@@ -48,7 +48,7 @@ def test_a_very_common_value_takes_one_bin():
 
 
 def test_a_large_tree_is_bounded_by_its_leaves_size(client, monkeypatch, floats):
-    monkeypatch.setattr(sizes, "MAX_LEAVES", 100)
+    monkeypatch.setattr(sizes, "_MAX_LEAVES", 100)
     X, y = floats[0][:1050], floats[1][:1050]
     with pytest.warns(UserWarning, match="within 100 leaves, each has at least 11 rows"):
         ours = fit_on_cluster(CARTClassifier(cv=2), X, y, [500])
@@ -69,4 +69,17 @@ def test_a_large_tree_is_bounded_by_its_leaves_size(client, monkeypatch, floats)
     ],
 )
 def test_a_billion_rows_are_bounded_unless_another_rule_does_it(settings, least):
-    assert sizes.bounded(Settings(**settings), 10**9).min_samples_leaf == least
+    assert sizes.bounded(Settings(**settings), 10**9, sizes.max_leaves(2)).min_samples_leaf == least
+
+
+def test_many_classes_lower_the_bound():
+    assert [sizes.max_leaves(n_classes) for n_classes in (0, 20, 1000)] == [250_000, 250_000, 5000]
+
+
+def test_a_histogram_that_is_too_large_is_refused_unless_none_is_needed(client, monkeypatch):
+    X, y = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 40))).add_prefix("x"), np.arange(1000)
+    tree = CARTClassifier(max_depth=1, pruning=None)
+    assert fit_on_cluster(tree, X, y, [500]).get_n_leaves() == 2
+    monkeypatch.setattr(sizes, "small_size", lambda *_: 100)
+    with pytest.raises(ValueError, match="Lower max_bins"):
+        fit_on_cluster(tree, X, y, [500])

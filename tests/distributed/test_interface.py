@@ -11,8 +11,9 @@ import pytest
 from sklearn.model_selection import KFold
 
 from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, info, load
+from secateur.data.parsing import Kind
 from secateur.distributed.table import columns
-from tests.distributed.clusters import assert_same_model, fit_on_cluster, partitioned
+from tests.distributed.clusters import assert_same_model, fit_on_cluster, partitioned, unordered
 from tests.tables import mixed_table, random_weights
 
 pytestmark = pytest.mark.usefixtures("client")
@@ -67,11 +68,19 @@ def test_parquet_files_give_a_model_like_any_other(table, tmp_path):
     assert (loaded.max_bins, loaded.to_sql()) == (400, theirs.to_sql())
 
 
-def test_x_and_y_stay_in_step_through_a_shuffle():
-    table = partitioned(pd.DataFrame({"x": np.arange(4000) % 50, "key": np.arange(4000) % 7}), range(400, 4000, 400))
-    table = table.assign(y=table["x"] % 2).shuffle("key")
+def test_x_and_y_stay_in_step_when_the_source_has_no_fixed_order():
+    table = pd.DataFrame({"x": np.arange(4000) % 50, "y": np.arange(4000) % 2, "other": 0})
+    table = unordered(table)
     tree = CARTClassifier(pruning=None).fit(table[["x"]], table["y"])
     assert (tree.get_n_leaves(), tree.cp_table_["rel_error"][-1]) == (50, 0)
+
+
+def test_a_score_checks_its_labels_and_weights(table):
+    tree, spread = CARTClassifier(pruning=None).fit(table.iloc[:, :6], table["y"]), partitioned(table, [100])
+    with pytest.raises(ValueError, match="Mix of label"):
+        tree.score(spread, spread["w"].astype(int))
+    with pytest.raises(ValueError, match="Every weight is zero"):
+        tree.score(spread, spread["y"], 0 * spread["w"])
 
 
 def test_dask_arrays_are_tables_too():
@@ -137,7 +146,7 @@ def test_bad_rows_in_any_partition_are_named(table, change, message):
 def test_too_many_levels_to_list_are_an_identifier_or_an_error(monkeypatch):
     monkeypatch.setattr(columns, "MAX_LEVELS", 30)
     one, other = (
-        columns.Sighting("id", "category", [f"{c}{i}" for i in range(20)], "", True, False, 20, 20) for c in "ab"
+        columns.Sighting("id", Kind.CATEGORY, [f"{c}{i}" for i in range(20)], "", True, False, 20, 20) for c in "ab"
     )
     assert columns.column_from(columns.merged(one, other)).kind == "identifier"
     with pytest.raises(ValueError, match="over 30 categories"):

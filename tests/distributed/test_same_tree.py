@@ -123,3 +123,18 @@ def test_a_rare_outcome_gets_its_second_round(small_nodes):
     X = pd.DataFrame({"dose": rng.integers(10, size=2000), "ward": rng.integers(3, size=2000)})
     y = rng.random(2000) < 0.01 + 0.02 * X["dose"]
     assert check(CARTClassifier(cv=3), X, y, [900]).risk_ == "impurity"
+
+
+def test_two_of_three_classes_and_many_levels_break_ties_alike(small_nodes):
+    small_nodes(0)
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        X = pd.DataFrame({"side": np.arange(400) % 4 == 0, "kind": rng.integers(30, size=400).astype(str)})
+        y = np.where(X["side"], 2, rng.integers(2, size=400))
+        check(CARTClassifier(pruning=None, cp=None, min_samples_leaf=25), X, y, [150])
+
+
+def test_mixed_codes_and_fractional_classes():
+    X = pd.DataFrame({"code": pd.Series([1, 2] * 25 + [1, 2, "x", 1, 2] * 10, dtype=object)})
+    y = pd.Series([0.5, 1.5] * 25 + [0.5, 1.5, 2.5, 0.5, 1.5] * 10).astype("category")
+    assert check(CARTClassifier(pruning=None, categorical_features=["code"]), X, y, [50]).get_n_leaves() == 3

@@ -1,7 +1,7 @@
 """The columns that a model was trained on, and encoding tables by them."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import UNSEEN, Flags, Floats, Ints
 from ..notation import Notation
 from .parsing import Kind, Level, Parsed, as_category, parse, translate, with_dates
-from .source import Source
+from .source import ALL_ROWS, Source
 
 MAX_LEVELS = 1_000_000
 _IDENTIFIER_MIN_VALUES = 20
@@ -65,15 +65,19 @@ class Schema:
 
     def encode(self, source: Source, wanted: Container[int] | None = None) -> Floats:
         """A new table, in the training table's codes. Columns that are not `wanted` may be left as zeros."""
+        return self.encoder(source, wanted)(ALL_ROWS)
+
+    def encoder(self, source: Source, wanted: Container[int] | None) -> Callable[[slice], Floats]:
+        """As `encode`, for any stretch of the rows. Plain numbers are converted only when they are asked for."""
         places = self._places_in(source)
-        if self._is_numeric and places is None and (numbers := source.numbers()) is not None:
-            return numbers
+        if self._is_numeric and places is None and source.is_numeric:
+            return source.numbers
         matrix = np.zeros((source.n_rows, len(self.columns)), order="F")
         for i, column in enumerate(self.columns):
             if column.kind is not Kind.IDENTIFIER and (wanted is None or i in wanted):
                 cells = source.column(i if places is None else places[column.name])
                 matrix[:, i] = recode(parse(cells, column.name, may_mix=bool(column.levels)), column)
-        return matrix
+        return matrix.__getitem__
 
     def _places_in(self, source: Source) -> dict[str, int] | None:
         """Where each column is in a new table, or None if each is where it was."""
@@ -98,8 +102,8 @@ def learn_schema(source: Source, categorical_features: Iterable[Any] | None) -> 
     """Type and encode a training table."""
     names = source.names
     marked = positions_of(categorical_features, names)
-    if not marked and (numbers := source.numbers()) is not None:
-        return Schema(tuple([Column(name, Kind.NUMBER) for name in names]), source.is_named), numbers
+    if not marked and source.is_numeric:
+        return Schema(tuple([Column(name, Kind.NUMBER) for name in names]), source.is_named), source.numbers()
     columns, matrix = [], np.empty((source.n_rows, source.n_columns), order="F")
     for i, name in enumerate(names):
         parsed = parse(source.column(i), name, may_mix=i in marked)

@@ -1,5 +1,6 @@
 """One way to take columns from pandas, Polars, Arrow, arrays and lists."""
 
+from functools import cached_property
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -10,6 +11,7 @@ from ..arrays import Floats, Indices
 
 MAX_ROWS = 1 << 29
 MAX_COLUMNS = 100_000
+ALL_ROWS = slice(None)
 
 
 def is_dask(X: Any) -> bool:
@@ -63,13 +65,31 @@ class Source:
             return self._table[:, position]
         return self._table.get_column(self._labels[position])
 
-    def numbers(self) -> Floats | None:
-        """The whole table, without a copy if it is float64 already; or None unless it holds only numbers."""
+    @cached_property
+    def is_numeric(self) -> bool:
+        table = self._table
+        if isinstance(table, np.ndarray):
+            return table.dtype.kind in "iuf"
+        # Narwhals would translate each column's type, which for one row takes longer than all the rest.
+        if table.implementation.is_pandas():
+            return all(
+                isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in set(table.to_native().dtypes.array)
+            )
+        if table.implementation.is_polars():
+            return all(kind.is_float() or kind.is_integer() for kind in set(table.to_native().dtypes))
+        return False
+
+    def numbers(self, rows: slice = ALL_ROWS) -> Floats:
+        """Rows of a numeric table, without a copy if it is a matrix of float64 already."""
+        some = self._numeric_table if rows is ALL_ROWS else self._numeric_table[rows]
+        return np.asarray(some if isinstance(some, np.ndarray) else some.to_numpy(), np.float64)
+
+    @cached_property
+    def _numeric_table(self) -> Any:
+        """An array, or a Polars table, which would have to be copied to become one."""
         if isinstance(self._table, np.ndarray):
-            return self._table.astype(np.float64, copy=False) if self._table.dtype.kind in "iuf" else None
-        if all(dtype == nw.Float64 or dtype.is_integer() for dtype in self._table.schema.values()):
-            return np.asarray(self._table.to_numpy(), np.float64)
-        return None
+            return self._table
+        return self._table.to_native().to_numpy() if self._table.implementation.is_pandas() else self._table.to_native()
 
     def take(self, rows: Indices) -> "Source":
         part = self._table[rows]

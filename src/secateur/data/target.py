@@ -58,11 +58,7 @@ def learn_classes(parsed: Parsed, counted: Flags, y: Any) -> tuple[NDArray[Any],
         raise ValueError(
             "Unknown label type: the target is continuous, and a classifier needs classes. Use regression."
         )
-    if len(distinct) > MAX_CLASSES:
-        raise ValueError(
-            f"The target has {len(distinct):,} different values, and the limit is {MAX_CLASSES:,} classes. "
-            + ("If it is a quantity, use regression." if parsed.kind is Kind.NUMBER else "Is it an identifier?")
-        )
+    _check_count(len(distinct), is_number=parsed.kind is Kind.NUMBER)
     if parsed.kind is Kind.NUMBER:
         if np.abs(distinct).max() > 2**53:
             raise ValueError("The classes are numbers too large to tell apart in float64. Give them as text.")
@@ -70,11 +66,27 @@ def learn_classes(parsed: Parsed, counted: Flags, y: Any) -> tuple[NDArray[Any],
         classes = distinct.astype(dtype if dtype.kind in "iuf" else np.int64)
         return classes, np.searchsorted(distinct, parsed.values).astype(np.float64)
     parsed = as_category(parsed)
-    labels = sorted((parsed.levels[int(code)] for code in np.unique(parsed.values[counted])), key=text_last)
+    labels = sorted((parsed.levels[int(code)] for code in np.unique(parsed.values[counted])), key=_text_last)
     return class_array(labels), match_levels(parsed, labels, len(labels))
 
 
-def text_last(label: Any) -> tuple[bool, Any]:
+def merged_classes(listed: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
+    """The classes of several parts of a table, each once and sorted, and the position of each that was listed."""
+    labels = sorted(set(listed.tolist()), key=_text_last)
+    _check_count(len(labels), is_number=listed.dtype.kind in "iuf")
+    positions = {label: float(i) for i, label in enumerate(labels)}
+    return np.array(labels, listed.dtype), np.array([positions[label] for label in listed.tolist()])
+
+
+def _check_count(n_classes: int, *, is_number: bool) -> None:
+    if n_classes > MAX_CLASSES:
+        raise ValueError(
+            f"The target has {n_classes:,} different values, and the limit is {MAX_CLASSES:,} classes. "
+            + ("If it is a quantity, use regression." if is_number else "Is it an identifier?")
+        )
+
+
+def _text_last(label: Any) -> tuple[bool, Any]:
     return isinstance(label, str), label
 
 

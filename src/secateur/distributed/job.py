@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -61,10 +61,10 @@ class ClusterJob(Fitting):
         if validation is None and settings.needs_validation_rows:
             table, validation = table.hold_out(settings, seed_of(settings.random_state))
         n_folds = min(int(settings.cv), table.n_rows) if needs_folds and table.n_rows > 1 else 0
-        bounded = sizes.bounded(settings, table.n_rows)
+        max_leaves = sizes.max_leaves(table.summary.outcome.n_classes)
+        bounded = sizes.bounded(settings, table.n_rows, max_leaves)
         notice = (
-            f"To keep the grown tree within {sizes.MAX_LEAVES:,} leaves, each has at least "
-            f"{bounded.min_samples_leaf:,} rows."
+            f"To keep the grown tree within {max_leaves:,} leaves, each has at least {bounded.min_samples_leaf:,} rows."
         )
         return cls(
             settings=bounded,
@@ -78,17 +78,16 @@ class ClusterJob(Fitting):
             notice=None if bounded is settings else notice,
         )
 
-    def _prune_by_errors(self, tree: Tree, pruner: ErrorBased) -> NoReturn:
-        raise AssertionError("It is refused before any work is done.")
-
     @cached_property
     def _small_size(self) -> int:
         return sizes.small_size(self.table.n_rows, len(self.data.schema.columns), int(self.settings.max_bins))
 
     @cached_property
     def _binned(self) -> tuple[Bins, Spread[Block]]:
-        max_bins = int(self.settings.max_bins)
-        return bin_table(self.table, self.folds, max_bins, sizes.sample_size(len(self.data.schema.columns), max_bins))
+        max_bins, n_levels = int(self.settings.max_bins), self.data.schema.n_levels
+        if self.table.n_rows <= self._small_size:  # the roots are only summed up
+            max_bins, n_levels = 1, 0 * n_levels
+        return bin_table(self.table, self.folds, n_levels, max_bins)
 
     def _sequence(self, risk: str) -> tuple[Grown, Sequence]:
         trees, rows = self._trees(risk), self.table.rows

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..data.target import as_numbers, as_weights, parse_target
+from ..data.target import as_numbers, as_weights, check_weights, parse_target
 from .spread import sent
 from .table.frames import as_frame, by_partition
 
@@ -35,19 +35,22 @@ def _labelled(answer: Answer, name: Any, X: Any) -> Any:
 
 def accuracy(answer: Answer, X: Any, y: Any, sample_weight: Any) -> float:
     right, weight = by_partition(partial(_hits, answer), X, y, sample_weight).total(np.array)
+    check_weights(weight)
     return float(right / weight)
 
 
 def _hits(answer: Answer, X: Any, y: Any, sample_weight: Any = None) -> tuple[float, float]:
+    from sklearn.metrics import accuracy_score  # for its checks of the labels
+
     weights = as_weights(sample_weight, len(X))
-    parse_target(y, len(X))
-    return weights @ (answer(X) == np.asarray(y)), weights.sum()
+    return accuracy_score(y, answer(X), normalize=False, sample_weight=weights) if weights.any() else 0, weights.sum()
 
 
 def r_squared(answer: Answer, X: Any, y: Any, sample_weight: Any) -> float:
     errors, squares, means, weights = np.array(
         by_partition(partial(_squares, answer), X, y, sample_weight).each(tuple)
     ).T
+    check_weights(weights.sum())
     spread = squares.sum() + weights @ (means - np.average(means, weights=weights)) ** 2
     return float(1 - errors.sum() / spread) if spread else float(not errors.any())
 

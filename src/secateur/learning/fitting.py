@@ -9,7 +9,7 @@ from ..growing.best_first import best_splits
 from ..growing.grower import Progress
 from ..parts import Parts
 from ..pruning import verdicts
-from ..pruning.pruners import CostComplexity, EntropyPenalty, ErrorBased, ReducedError
+from ..pruning.pruners import CostComplexity, EntropyPenalty, ReducedError
 from ..pruning.sequence import Sequence
 from ..pruning.validation import HeldOut, validated_on
 from ..pruning.verdicts import Verdicts
@@ -53,9 +53,6 @@ class Fitting(ABC):
     def _sequence(self, risk: str) -> tuple[Grown, Sequence]:
         """Grow the tree and its folds, and cross-validate its sequence if there are any."""
 
-    @abstractmethod
-    def _prune_by_errors(self, tree: Tree, pruner: ErrorBased) -> tuple[Tree, Records]: ...
-
     def run(self) -> Fitted:
         settings, data, pruner = self.settings, self.data, self.settings.pruner
         working = None
@@ -74,8 +71,6 @@ class Fitting(ABC):
 
     def _pruned(self, tree: Tree) -> tuple[Tree, Verdicts | Records | None]:
         match self.settings.pruner:
-            case ErrorBased() as pruner:
-                return self._prune_by_errors(tree, pruner)
             case EntropyPenalty(alpha, rows):
                 found = verdicts.penalise_entropy(tree, alpha, self.validation if rows == "validation" else None)
             case ReducedError(ties) if self.validation:

@@ -16,6 +16,7 @@ from ..pruning.error_based import prune_by_errors
 from ..pruning.pruners import ErrorBased
 from ..pruning.sequence import Sequence
 from ..pruning.validation import FoldScore, HeldOut, cross_validated, score_fold
+from ..pruning.verdicts import Verdicts
 from ..tree.tree import Tree
 from ..workers import Workers, thread_count
 from .fitting import Fitting, Grown
@@ -70,7 +71,11 @@ class Job(Fitting):
     def held_out(self) -> HeldOut | None:
         return self.validation.part if self.validation else None
 
-    def _prune_by_errors(self, tree: Tree, pruner: ErrorBased) -> tuple[Tree, Records]:
+    def _pruned(self, tree: Tree) -> tuple[Tree, Verdicts | Records | None]:
+        """Error-based pruning sends the training rows down the tree again, so it is done only in memory."""
+        pruner = self.settings.pruner
+        if not isinstance(pruner, ErrorBased):
+            return super()._pruned(tree)
         rows = self.data.cells, self.data.target, self.data.weights
         return prune_by_errors(
             tree, criterion_of(self.settings), *rows, pruner.confidence, bool(pruner.subtree_raising)

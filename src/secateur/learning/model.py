@@ -1,5 +1,6 @@
 """A fitted tree with all that it takes to use, prune, show and save it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,12 +11,15 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Indices
 from ..checks import check_number
 from ..data.schema import Schema
-from ..data.source import Source
+from ..data.source import ALL_ROWS, Source
 from ..pruning.pruners import CostComplexity
 from ..pruning.sequence import Sequence
 from ..tree import predicting
 from ..tree.tree import Tree
+from ..workers import Workers, thread_count
 from .settings import Settings
+
+_CELLS_A_BATCH = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +66,24 @@ class TreeModel:
         return self.schema.encode(Source(X), self.tree.columns_used)
 
     def apply(self, X: Any) -> Indices:
-        return predicting.leaves(self.tree, self.encode(X))
+        return self._by_batch(predicting.leaves, X)
 
     def estimates(self, X: Any) -> Floats:
-        return predicting.estimates(self.tree, self.encode(X))
+        return self._by_batch(predicting.estimates, X)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        answers = predicting.answers(self.tree, self.encode(X))
+        answers = self._by_batch(predicting.answers, X)
         return answers if self.classes is None else self.classes.take(answers)
+
+    def _by_batch(self, answer: Callable[[Tree, Floats], NDArray[Any]], X: Any) -> NDArray[Any]:
+        """A batch is still in the cache after it is converted, and threads can share the batches."""
+        source, tree = Source(X), self.tree
+        encoded, size = self.schema.encoder(source, tree.columns_used), max(_CELLS_A_BATCH // source.n_columns, 1024)
+        if source.n_rows <= size:
+            return answer(tree, encoded(ALL_ROWS))
+        batches = [slice(first, first + size) for first in range(0, source.n_rows, size)]
+        workers = Workers(thread_count(self.settings.n_jobs, source.n_rows))
+        return np.concatenate(workers.map(lambda rows: answer(tree, encoded(rows)), batches))
 
     def prune(self, *, cp: float | None = None, alpha: float | None = None, n_leaves: int | None = None) -> Self:
         """The model with another row's tree. Its settings then name an alpha that gives that row."""

@@ -1,7 +1,7 @@
 """Sending many rows down a tree.
 
 The rows of a batch move a level at a time, so that their waits for memory overlap. Most tests compare a number with
-a threshold, and for several levels that is done with no branch at all: a row that it cannot move just stays. Then the
+a threshold, and for several levels that is all that is done: a row that it cannot move just stays. Then the
 rows at leaves drop out, and `routing` moves those that are stuck.
 """
 
@@ -10,13 +10,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Cells, Floats, Indices, Ints, Records
+from ..arrays import Cells, Flags, Floats, Indices, Ints, Records
 from ..jit import at, inlined, kernel, signed
 from .records import LOW_FIRST
 from .routing import branch_by, branch_of, cell
 
-_ROUTE = np.dtype([("threshold", np.float64), ("column", np.int32), ("to_child", np.int32)])
-"""A node's test, in few enough bytes that a large tree stays in the cache. The threshold is NaN if it has none."""
+_ROUTE = np.dtype([("threshold", np.float64), ("column", np.int32), ("low_child", np.int32)])
+"""A node's test, in few enough bytes that a large tree stays in the cache.
+
+A leaf or a category has the threshold NaN, and leads to itself.
+"""
 _BATCH = 64
 _MOST_LEVELS_AT_ONCE = 6
 
@@ -26,13 +29,14 @@ class Routes(NamedTuple):
     splits: Records
     sides: Ints
     routes: Records
+    is_split: Flags
     levels_at_once: int
     """About how far a row goes before it meets a leaf or a category."""
 
     @classmethod
     def of(cls, nodes: Records, splits: Records, sides: Ints) -> Self:
         routes = np.empty(len(nodes), _ROUTE)
-        return cls(nodes, splits, sides, routes, _fill_routes(nodes, splits, routes))
+        return cls(nodes, splits, sides, routes, nodes["n_children"] > 0, _fill_routes(nodes, splits, routes))
 
     def ends(self, cells: Cells, rows: Indices) -> Indices:
         """The last node that each of these rows reaches whole."""
@@ -46,13 +50,16 @@ def _fill_routes(nodes: Records, splits: Records, routes: Records) -> int:
     n_visits = n_to_categories = 0
     for number in range(len(nodes)):
         node, route = nodes[number], routes[number]
-        route["threshold"], route["column"], route["to_child"] = math.nan, 0, 0
+        route["threshold"], route["column"], route["low_child"] = math.nan, 0, number
         if node["n_children"]:
             test = splits[node["first_split"]]
-            route["column"], route["to_child"] = test["column"], node["first_child"] - number
             n_visits += node["n_rows"]
             if test["kind"] == LOW_FIRST:
-                route["threshold"] = test["threshold"]
+                route["threshold"], route["column"], route["low_child"] = (
+                    test["threshold"],
+                    test["column"],
+                    node["first_child"],
+                )
             else:
                 n_to_categories += node["n_rows"]
     return min(n_visits // (nodes[0]["n_rows"] + 2 * n_to_categories + 1) + 1, _MOST_LEVELS_AT_ONCE)
@@ -63,8 +70,8 @@ def _compare(routes: Records, cells: Cells, here: Indices, starts: Indices, n_mo
     for place in range(n_moving):
         route = routes[at(here[place])]
         value = cells.flat[at(starts[place] + route["column"] * cells.column_step)]
-        is_low, is_high = signed(value < route["threshold"]), signed(value >= route["threshold"])
-        here[place] += route["to_child"] * (is_low + is_high) + is_high
+        if value == value:
+            here[place] = route["low_child"] + (value >= route["threshold"])
 
 
 @kernel
@@ -73,6 +80,7 @@ def _descend(
     splits: Records,
     sides: Ints,
     routes: Records,
+    is_split: Flags,
     levels_at_once: int,
     flat: Floats,
     row_step: int,
@@ -95,7 +103,7 @@ def _descend(
                 i, number, start = moving[place], here[place], starts[place]
                 ends[at(i)], moving[at(n_kept)], here[at(n_kept)], starts[at(n_kept)] = number, i, number, start
                 route, stuck[at(n_stuck)] = routes[at(number)], n_kept
-                value, is_inner = flat[at(start + route["column"] * column_step)], signed(route["to_child"] != 0)
+                value, is_inner = flat[at(start + route["column"] * column_step)], signed(is_split[at(number)])
                 n_stuck += is_inner & ~(signed(value < route["threshold"]) | signed(value >= route["threshold"]))
                 n_kept += is_inner
             n_moving = n_kept

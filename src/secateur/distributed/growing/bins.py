@@ -15,6 +15,7 @@ from ...jit import at, kernel
 from ..spread import Spread, combined, current_client, started
 from ..table.encoding import Targets
 from ..table.partitions import Partitions
+from .sizes import sample_size
 
 _CELLS_A_BLOCK = 1 << 24
 """A histogram costs the same for few rows as for many, so small partitions are joined up to this size."""
@@ -51,11 +52,13 @@ class Block(NamedTuple):
     folds: Ints
 
 
-def bin_table(table: Partitions, folds: Spread[Ints], max_bins: int, sample_size: int) -> tuple[Bins, Spread[Block]]:
-    matrices, n_levels = table.rows.matrices, table.summary.schema.n_levels
-    glance = partial(_glance, n_levels, max_bins, -(-table.n_rows // sample_size))
+def bin_table(table: Partitions, folds: Spread[Ints], n_levels: Ints, max_bins: int) -> tuple[Bins, Spread[Block]]:
+    matrices, stride = table.rows.matrices, -(-table.n_rows // sample_size(len(n_levels), max_bins))
+    glance = partial(_glance, n_levels, max_bins, stride)
     choose = delayed(partial(_choose_lows, n_levels, max_bins), name="choose-bins", pure=False)
-    by_column = started([choose(combined(matrices.tasks(glance, table.places), partial(_both, max_bins)))])[0].result()
+    by_column = started([choose(combined(matrices.tasks(glance, table.places), partial(_joined_glances, max_bins)))])[
+        0
+    ].result()
     lows = np.concatenate([np.append(each, np.nan) for each in by_column])
     starts = np.cumsum([0, *(len(each) + 1 for each in by_column)])
 
@@ -87,7 +90,7 @@ def _few_values(values: Floats, limit: int) -> Floats | None:
     return distinct
 
 
-def _both(max_bins: int, one: _Glance, other: _Glance) -> _Glance:
+def _joined_glances(max_bins: int, one: _Glance, other: _Glance) -> _Glance:
     pairs = zip(one.distinct, other.distinct, strict=True)
     distinct = [None if a is None or b is None else _few_values(np.append(a, b), max_bins) for a, b in pairs]
     return _Glance(distinct, np.vstack([one.sample, other.sample]))

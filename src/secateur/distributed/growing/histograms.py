@@ -42,7 +42,7 @@ class Histograms(NamedTuple):
         return Histograms(*(array[line] for array in self))
 
 
-def both(one: Histograms, other: Histograms) -> Histograms:
+def summed(one: Histograms, other: Histograms) -> Histograms:
     extremes = np.minimum(one.lowest, other.lowest), np.maximum(one.highest, other.highest)
     return Histograms(one.stats + other.stats, one.squares + other.squares, *extremes)
 

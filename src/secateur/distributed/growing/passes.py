@@ -11,19 +11,26 @@ from ...tree.records import PENDING
 from ..spread import Spread
 from .bins import Bins, Block
 from .crown import Crown, Request
-from .histograms import Order, both, count, width_of
+from .histograms import Order, count, summed, width_of
 
 _BYTES_A_PASS = 1 << 25
 """Of histograms. A task holds a few such results at once, and so does the client."""
 _MAX_NODES_A_PASS = 1 << 12
+_MAX_BYTES_A_NODE = 1 << 28
 
 
 def grow_crowns(crowns: list[Crown], bins: Bins, blocks: Spread[Block], max_leaves: int | None) -> None:
     bytes_a_node = 8 * len(bins.lows) * width_of(crowns[0].grower.outcome.n_classes)
+    if bytes_a_node > _MAX_BYTES_A_NODE:
+        raise ValueError(
+            f"A node's histogram would take {bytes_a_node >> 20:,} MB, over the limit of {_MAX_BYTES_A_NODE >> 20} MB: "
+            f"it has a cell for each class in each of {len(bins.lows):,} bins. Lower max_bins, or leave out a category "
+            "with very many levels."
+        )
     while batch := _next_batch(crowns, min(_BYTES_A_PASS // bytes_a_node, _MAX_NODES_A_PASS)):
         lines = counting()
         orders = [_order(crown, requests, lines) for crown, requests in batch]
-        counted, lines = blocks.total(partial(count, bins, orders), combine=both), counting()
+        counted, lines = blocks.total(partial(count, bins, orders), combine=summed), counting()
         for crown, requests in batch:
             for request in requests:
                 request.then([counted.of_node(next(lines)) for _ in request.buds])

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...learning.settings import Settings
 
-MAX_LEAVES = 250_000
+_MAX_LEAVES, _MAX_CLASS_COUNTS = 250_000, 5_000_000
 _SMALL_CELLS = 1 << 22, 1 << 25
 """The least and the most. Growing takes about four times their 8 bytes each."""
 _SMALL_NODES = 256
@@ -27,14 +27,19 @@ def sample_size(n_columns: int, max_bins: int) -> int:
     return max(min(_SAMPLED_A_BIN * max_bins, _SMALL_CELLS[0] // n_columns), 2 * max_bins)
 
 
-def bounded(settings: Settings, n_rows: int) -> Settings:
-    """Raise `min_samples_leaf` so that the grown tree has at most `MAX_LEAVES`, unless another rule sees to that."""
-    is_shallow = settings.max_depth is not None and settings.max_depth < MAX_LEAVES.bit_length()
+def max_leaves(n_classes: int) -> int:
+    """Each leaf holds a count of every class."""
+    return min(_MAX_LEAVES, _MAX_CLASS_COUNTS // max(n_classes, 1))
+
+
+def bounded(settings: Settings, n_rows: int, most: int) -> Settings:
+    """Raise `min_samples_leaf` so that the grown tree has at most this many leaves, unless another rule does."""
+    is_shallow = settings.max_depth is not None and settings.max_depth < most.bit_length()
     if settings.max_leaf_nodes is None:
-        has_few_leaves = (settings.cp or 0) * MAX_LEAVES > 1 and not settings.early_stopping
+        has_few_leaves = (settings.cp or 0) * most > 1 and not settings.early_stopping
     else:  # each small node is grown to that many
-        has_few_leaves = settings.max_leaf_nodes**2 <= MAX_LEAVES and not settings.early_stopping
-    least = -(-n_rows // MAX_LEAVES)
+        has_few_leaves = settings.max_leaf_nodes**2 <= most and not settings.early_stopping
+    least = -(-n_rows // most)
     if is_shallow or has_few_leaves or settings.min_samples_leaf >= least:
         return settings
     return replace(settings, min_samples_leaf=least)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...data.parsing import Kind, Level, Parsed, with_dates
 from ...data.schema import MAX_LEVELS, Column, column_of, is_identifier
-from ...data.target import text_last
 
 
 class Sighting(NamedTuple):
@@ -37,9 +36,10 @@ def sighted(name: str, parsed: Parsed) -> Sighting:
 def merged(one: Sighting, other: Sighting) -> Sighting:
     if not (one.n_values and other.n_values):  # a partition of blanks can be of any kind
         return other if other.n_values else one
-    if one.kind is not other.kind:
+    if (one.kind, one.unit) != (other.kind, other.unit):
+        here, there = (f"{each.kind} ({each.unit})" if each.unit else each.kind for each in (one, other))
         raise ValueError(
-            f"Column {one.name!r} is of the kind {one.kind} in some partitions and {other.kind} in others. "
+            f"Column {one.name!r} is of the kind {here} in some partitions and {there} in others. "
             "Give it one type with `astype`."
         )
     return one._replace(
@@ -61,7 +61,9 @@ def _levels_of_both(one: Sighting, other: Sighting) -> Sequence[Level] | None:
             "Give it one list with `astype(pandas.CategoricalDtype(levels, ordered=True))`."
         )
     levels = {*one.levels, *other.levels}
-    return sorted(levels, key=text_last) if len(levels) <= MAX_LEVELS else None
+    if len({isinstance(level, str) for level in levels}) > 1:  # as in memory, a mixed column is all text
+        levels = set(map(str, levels))
+    return sorted(levels) if len(levels) <= MAX_LEVELS else None
 
 
 def column_from(seen: Sighting) -> Column:

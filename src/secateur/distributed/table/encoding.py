@@ -1,5 +1,6 @@
 """Parse each partition on its own, agree on the columns and classes, and encode every partition by them."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -20,12 +21,13 @@ from ...data.target import (
     class_positions,
     class_totals,
     learn_classes,
+    merged_classes,
     parse_target,
     weighed,
 )
 from ...learning.settings import Settings
 from ...maxent.settings import MaxEntSettings
-from ..spread import Spread
+from ..spread import Spread, started
 from .columns import Sighting, column_from, merged, sighted
 from .frames import as_frame, by_partition
 
@@ -89,8 +91,9 @@ def encode(
         check_weights(factors.max() * survey.greatest_weight)
         if not keeps_every_class:
             classes, factors = classes[factors > 0], factors[factors > 0]
-    targets = parsed.map(partial(_encode_targets, classes, factors))
-    return Encoded(schema, classes, factors, parsed.map(partial(_encode_columns, schema)), targets)
+    pairs = parsed.tasks(partial(_encode, schema, classes, factors), parsed.each(_checksum))
+    futures = started(pair[i] for pair in pairs for i in range(2))
+    return Encoded(schema, classes, factors, Spread(futures[::2]), Spread(futures[1::2]))
 
 
 def _parse(task: str, marked: set[int], class_weight: Any, X: Any, y: Any, sample_weight: Any = None) -> _Parsed:
@@ -119,13 +122,28 @@ def _survey(names: list[str], part: _Parsed) -> _Survey:
 def _joined(one: _Survey, other: _Survey) -> _Survey:
     classes, totals = one.classes, one.totals
     if both := [each.classes for each in (one, other) if len(each.classes)]:
-        listed = np.concatenate(both)
-        classes, labels = learn_classes(parse_target(listed, len(listed)), np.ones(len(listed), np.bool_), listed)
+        classes, labels = merged_classes(np.concatenate(both))
         totals = class_totals(labels, np.append(one.totals, other.totals), len(classes))
     greatest = max(one.greatest_weight, other.greatest_weight)
     return _Survey(
         list(map(merged, one.columns, other.columns)), classes, totals, greatest, one.n_given + other.n_given
     )
+
+
+def _checksum(part: _Parsed) -> int:
+    return zlib.crc32(part.targets.weights.data, zlib.crc32(part.targets.values.data))
+
+
+def _encode(
+    schema: Schema, classes: NDArray[Any] | None, factors: Floats, part: _Parsed, checksum: int
+) -> tuple[Floats, Targets]:
+    """If a worker dies with one of the two, both are made again, and they must still go with the other."""
+    if _checksum(part) != checksum:
+        raise ValueError(
+            "A worker was lost, and its partition came back with other rows, or in another order. "
+            "Write the table to Parquet, and fit to those files."
+        )
+    return _encode_columns(schema, part), _encode_targets(classes, factors, part)
 
 
 def _encode_targets(classes: NDArray[Any] | None, factors: Floats, part: _Parsed) -> Targets:

@@ -15,7 +15,7 @@ from ...pruning.validation import HeldOut
 from ..spread import Spread
 from .encoding import Encoded, Targets
 
-MAX_ROWS = (1 << 31) - 1
+_MAX_ROWS_IN_ALL = (1 << 31) - 1
 
 
 class _Census(NamedTuple):
@@ -44,8 +44,8 @@ class Partitions:
         counts, weights, means, squares = map(
             np.array, zip(*rows.targets.each(partial(_census, n_classes)), strict=True)
         )
-        if counts.sum() > MAX_ROWS:
-            raise ValueError(f"The table has {counts.sum():,} rows, and the limit is {MAX_ROWS:,}.")
+        if counts.sum() > _MAX_ROWS_IN_ALL:
+            raise ValueError(f"The table has {counts.sum():,} rows, and the limit is {_MAX_ROWS_IN_ALL:,}.")
         mean = float(np.average(means, weights=weights.sum(axis=1)))
         in_all = float(squares.sum() + weights.sum(axis=1) @ (means - mean) ** 2)
         outcome = outcome_of(settings, rows.classes, weights.sum(axis=0), rows.factors)

@@ -29,7 +29,8 @@ def part_levels(parting: Parting, n_levels: int, one_vs_rest: bool, bar: float, 
     if n_levels <= MAX_EXHAUSTIVE_LEVELS:
         return every_subset(parting, bar, chosen)
     best = 0.0
-    for slot in range(SLOTS, len(parting.known)):
+    n_slots = len(parting.known) - SLOTS
+    for slot in range(SLOTS, SLOTS + (n_slots if n_slots > 2 else 1)):  # the second of two has the same order, reversed
         if is_leading_class(parting.known, slot):
             best = max(best, in_order_of_mean(parting, slot, best + parting.tolerance, tried, scratch.keys, order))
     if best > 0:

@@ -23,10 +23,9 @@ class MatrixFeatures:
         return [BIAS, *(Term(f"x{i}", "number") for i in range(self.n_columns))]
 
     def design(self, X: Any, n_classes: int) -> Design:
-        matrix = X if sparse.issparse(X) else None if is_dicts(X) else Source(X).numbers()
-        if matrix is None:
+        if not sparse.issparse(X) and (is_dicts(X) or not Source(X).is_numeric):
             raise ValueError("The model was trained on a sparse matrix, so X must be a matrix of numbers.")
-        cells = as_cells(matrix)
+        cells = as_cells(X if sparse.issparse(X) else Source(X).numbers())
         if cells.shape[1] != self.n_columns:
             raise ValueError(
                 f"X has {cells.shape[1]} features, but the model is expecting {self.n_columns} features as input."
