@@ -158,3 +158,11 @@ def test_without_a_cluster_the_message_says_how_to_start_one():
     assert (
         "distributed.Client()" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     )
+
+
+def test_a_categorized_table_is_fitted_and_its_probabilities_can_be_written(table, tmp_path):
+    table = table.astype({"kind": "str"}).assign(y=1 * (table["y"] == "a"))
+    spread = dd.from_pandas(table, 3).categorize(["kind"])
+    tree = CARTClassifier(pruning=None).fit(spread[["smooth", "kind"]], spread["y"])
+    tree.predict_proba(spread).to_parquet(tmp_path)
+    assert np.array_equal(pd.read_parquet(tmp_path)[["0", "1"]], tree.predict_proba(table))

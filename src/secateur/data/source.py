@@ -22,8 +22,8 @@ def refuse_dask(X: Any) -> None:
     """NumPy would quietly fetch all of it."""
     if is_dask(X):
         raise ValueError(
-            "This needs its rows in memory, and was given a Dask collection. Pass a part that fits, such as "
-            "`X.head(100_000)`, or all of it with `.compute()`."
+            f"This needs its rows in memory, and was given a Dask {type(X).__name__}. Pass a part that fits, "
+            "such as `.head(100_000)`, or all of it with `.compute()`. In `fit`, a Dask y or X_val needs a Dask X."
         )
 
 

@@ -23,8 +23,8 @@ def current_client() -> Client:
         return get_client()
     except ValueError:
         raise ValueError(
-            "Fitting to a Dask table needs a cluster. Start one first with `distributed.Client()`, or fit to "
-            "`X.compute()` if the table fits in memory."
+            "To fit or score a Dask table, start a cluster first with `distributed.Client()`. If the table fits in "
+            "memory, you can also pass `X.compute()`."
         ) from None
 
 

@@ -24,6 +24,8 @@ def checked_table(X: Any, min_rows: int = 1) -> Any:
 def checked_target(y: Any) -> Any:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise ValueError(f"y must be the column itself, such as table[{y!r}], and not its name.")
     if (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c") or is_into_series(y) or is_dask(y):
         return y
     return column_or_1d(as_array(y), warn=True)

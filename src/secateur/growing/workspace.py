@@ -89,7 +89,7 @@ class Scratch(NamedTuple):
             np.zeros((WORKING + 6, width)),
             np.empty((n_levels, width)),
             np.empty(n_levels),
-            np.empty((3, n_levels), np.int32),
+            np.empty((4, n_levels), np.int32),
             np.empty(n_classes, np.intp),
             np.empty(max(n_levels, 2), GROUP),
             np.empty(n_nodes),
@@ -99,8 +99,8 @@ class Scratch(NamedTuple):
 
 WHOLE, KNOWN, WORKING = 0, 1, 2
 """Rows of `Scratch.stats`: the node's rows, those that have the column, and the first of the searches' own."""
-CHOSEN, TRIED, ORDER = 0, 1, 2
-"""Rows of `Scratch.level_notes`: each bucket's branch in the best split and in the one being tried; an order."""
+CHOSEN, TRIED, ORDER, COUNTS = 0, 1, 2, 3
+"""Rows of `Scratch.level_notes`: each bucket's branch in the best split and in the one being tried; for sorting."""
 
 
 class Fragment(NamedTuple):

@@ -97,12 +97,17 @@ def encode(
 
 
 def _parse(task: str, marked: set[int], class_weight: Any, X: Any, y: Any, sample_weight: Any = None) -> _Parsed:
-    source, weights = Source(X), as_weights(sample_weight, len(X))
+    try:
+        weights = as_weights(sample_weight, len(X))
+        target = parse_target(y, len(X))
+    except ValueError as error:
+        raise ValueError(f"{error} That is in one partition, and others may have more.") from None
+    source = Source(X)
     classes, totals, values, counted = np.empty(0), np.empty(0), np.zeros(len(X)), weights > 0
     if counted.any() and task == "regression":
-        values = as_numbers(parse_target(y, len(X)))
+        values = as_numbers(target)
     elif counted.any():
-        classes, values = learn_classes(parse_target(y, len(X)), counted, y)
+        classes, values = learn_classes(target, counted, y)
         totals = class_totals(values, weights, len(classes))
         if isinstance(class_weight, Mapping):
             counted = weighed(weights, values, np.array([class_weight.get(k, 1) for k in classes.tolist()])) > 0

@@ -23,7 +23,7 @@ def as_frame(X: Any) -> Any:
 def as_series(name: str, column: Any, X: Any) -> Any:
     """One of the columns that go with a Dask table, such as its target."""
     if not is_dask(column):
-        raise ValueError(f"With a Dask table, {name} must be a Dask Series, such as a column of the same table.")
+        raise ValueError(f"With a Dask table, {name} must be a Dask Series, such as table[column].")
     if isinstance(column, dd.DataFrame) and len(column.columns) == 1:
         column = column[column.columns[0]]
     if column.ndim != 1:
@@ -31,7 +31,8 @@ def as_series(name: str, column: Any, X: Any) -> Any:
     series = column if isinstance(column, dd.Series) else dd.from_dask_array(column)
     if series.npartitions != X.npartitions:
         raise ValueError(
-            f"X has {X.npartitions:,} partitions and {name} has {series.npartitions:,}. Take both from one table."
+            f"X has {X.npartitions:,} partitions and {name} has {series.npartitions:,}. "
+            "Pass a column of the same table, as a Series."
         )
     return series
 
@@ -48,7 +49,11 @@ def by_partition(function: Callable[..., Other], X: Any, y: Any, sample_weight: 
     joint = dd.map_partitions(
         partial(_checked, function), X, *columns, meta=X._meta, enforce_metadata=False, align_dataframes=False
     )
-    return Spread(started(joint.to_delayed()))
+    try:
+        tasks = joint.to_delayed()
+    except ValueError:  # Dask's optimiser fails where two sets of columns are taken after `categorize`
+        tasks = joint.to_delayed(optimize_graph=False)
+    return Spread(started(tasks))
 
 
 def _checked(function: Callable[..., Other], X: Any, *columns: Any) -> Other:

@@ -6,7 +6,7 @@ from ..criteria import SLOTS, purity
 from ..offers import Site, fill_buckets, leave_out, list_of, survey
 from ..tally import Tally
 from ..thresholds import scan_classes, scan_one_slot
-from ..workspace import CHOSEN, KNOWN, ORDER, TRIED, WHOLE, WORKING, Scratch
+from ..workspace import CHOSEN, COUNTS, KNOWN, ORDER, TRIED, WHOLE, WORKING, Scratch
 from .subsets import (
     MAX_EXHAUSTIVE_LEVELS,
     Parting,
@@ -21,18 +21,20 @@ from .subsets import (
 @step
 def part_levels(parting: Parting, n_levels: int, one_vs_rest: bool, bar: float, scratch: Scratch) -> float:
     chosen, tried = scratch.level_notes[CHOSEN, :n_levels], scratch.level_notes[TRIED, :n_levels]
-    order = scratch.level_notes[ORDER, :n_levels]
+    order, counts = scratch.level_notes[ORDER, :n_levels], scratch.level_notes[COUNTS, :n_levels]
     if one_vs_rest:
         return one_against_the_rest(parting, bar, chosen)
     if len(scratch.class_slots) <= 2:
-        return in_order_of_mean(parting, SLOTS, bar, chosen, scratch.keys, order)
+        return in_order_of_mean(parting, SLOTS, bar, chosen, scratch.keys, order, counts)
     if n_levels <= MAX_EXHAUSTIVE_LEVELS:
         return every_subset(parting, bar, chosen)
     best = 0.0
     n_slots = len(parting.known) - SLOTS
     for slot in range(SLOTS, SLOTS + (n_slots if n_slots > 2 else 1)):  # the second of two has the same order, reversed
         if is_leading_class(parting.known, slot):
-            best = max(best, in_order_of_mean(parting, slot, best + parting.tolerance, tried, scratch.keys, order))
+            best = max(
+                best, in_order_of_mean(parting, slot, best + parting.tolerance, tried, scratch.keys, order, counts)
+            )
     if best > 0:
         best = move_single_levels(parting, best, tried)
     if best <= bar:
@@ -52,7 +54,7 @@ def choose_binary(
         entries, offer = list_of(site, column), scratch.offers[column]
         survey(entries, offer)
         n_known = offer["n_known"]
-        if n_known < 2 * min_leaf:
+        if n_known < 2 * min_leaf or bar > site.node["impurity"]:  # or no split could gain more
             continue
         if n_known < len(entries):
             leave_out(entries[n_known:], tally, scratch.stats)

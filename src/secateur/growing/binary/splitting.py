@@ -11,7 +11,16 @@ from ..recording import add_node, add_task, begin_split, record_subset, record_t
 from ..rules import Binary, Limits, Problem
 from ..tally import Tally
 from ..workspace import CHOSEN, N_NODES, N_SIDES, N_SPLITS, N_STACKED, Fragment, Scratch
-from .surrogates import Sides, agreement_to_beat, heavier_branch, imitate, lean_rows, next_best, rate_surrogate
+from .surrogates import (
+    Sides,
+    agreement_to_beat,
+    can_be_imitated,
+    heavier_branch,
+    imitate,
+    lean_rows,
+    next_best,
+    rate_surrogate,
+)
 
 
 @step
@@ -110,7 +119,7 @@ def split_binary(
         branches, tally.amounts, tally.unweighted, net, gross, problem.target, site.rows, tally.masses, last_resort
     )
     may_not_place = rules.may_be_missing[column] | (offer["n_runs"] < problem.n_levels[column])
-    if rules.max_surrogates * may_not_place:
+    if rules.max_surrogates * may_not_place * can_be_imitated(sides):
         _add_surrogates(problem, site, column, sides, rules.max_surrogates, scratch, fragment)
 
     first_child = fragment.counts[N_NODES]

@@ -4,6 +4,7 @@ Each search works on buckets, one for each level present. It returns the best ga
 branch to the notes, or 0 if no split gains more than `bar`.
 """
 
+import math
 from typing import NamedTuple
 
 from ...arrays import TIE, Floats, Ints
@@ -72,6 +73,29 @@ def every_subset(parting: Parting, bar: float, branches: Ints) -> float:
 
 
 @step
+def _range_of(position: float, n_ranges: int) -> int:
+    """Weights so small that they round to 0 give NaN, which must not become an index."""
+    return int(position) if 0 < position < n_ranges else 0
+
+
+@step
+def _sort_roughly(keys: Floats, low: float, high: float, order: Ints, counts: Ints) -> None:
+    """A counting sort into as many equal ranges as there are levels. It leaves the exact sort few surprises."""
+    scale = (len(order) - 1) / (high - low) if high > low else 0.0
+    for place in range(len(order)):
+        counts[place] = 0
+    for level in range(len(order)):
+        counts[_range_of((keys[level] - low) * scale, len(order))] += 1
+    start = 0
+    for place in range(len(order)):
+        counts[place], start = start, start + counts[place]
+    for level in range(len(order)):
+        place = _range_of((keys[level] - low) * scale, len(order))
+        order[counts[place]] = level
+        counts[place] += 1
+
+
+@step
 def _sort_levels(keys: Floats, tolerance: float, order: Ints) -> None:
     """A Shell sort by key, in which levels with equal keys keep their order."""
     gap = 1
@@ -108,14 +132,16 @@ def best_cut(parting: Parting, order: Ints, bar: float, branches: Ints) -> float
 
 
 @step
-def in_order_of_mean(parting: Parting, slot: int, bar: float, branches: Ints, keys: Floats, order: Ints) -> float:
+def in_order_of_mean(
+    parting: Parting, slot: int, bar: float, branches: Ints, keys: Floats, order: Ints, counts: Ints
+) -> float:
     """Tries the cuts of the levels sorted by one slot's mean. For regression or two classes, the best is one."""
-    scale = 0.0
+    low, high = math.inf, -math.inf
     for level in range(len(order)):
         keys[level] = parting.buckets[level, slot] / parting.buckets[level, MASS]
-        order[level] = level
-        scale = max(scale, abs(keys[level]))
-    _sort_levels(keys, TIE * scale, order)
+        low, high = min(low, keys[level]), max(high, keys[level])
+    _sort_roughly(keys, low, high, order, counts)
+    _sort_levels(keys, TIE * max(-low, high), order)
     return best_cut(parting, order, bar, branches)
 
 

@@ -177,3 +177,11 @@ def rate_surrogate(split: Record, offer: Record, sides: Sides) -> None:
     split["agreement"] = abs(offer["agreement"]) / sides.gross
     split["credit"] = (abs(offer["agreement"]) - heavier) / lighter
     offer["agreement"] = 0.0
+
+
+@step
+def can_be_imitated(sides: Sides) -> bool:
+    """A surrogate sends two rows each way, so it can do no better than the heavier branch if the other has one."""
+    if sides.unweighted:
+        return sides.gross - abs(sides.net) >= 2 * _MIN_SIDE
+    return len(sides.rows) >= 2 * _MIN_SIDE
