@@ -1,7 +1,7 @@
 """A small table of results, which needs no table library to print."""
 
 import html
-from collections.abc import Iterator, KeysView, Mapping
+from collections.abc import Iterable, Iterator, KeysView, Mapping
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,10 @@ class Table:
         """Each column as a list."""
         return {name: values.tolist() for name, values in self._columns.items()}
 
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Each row as a dict."""
+        return [dict(zip(self, row, strict=True)) for row in zip(*self.to_dict().values(), strict=True)]
+
     def to_pandas(self) -> Any:
         """A pandas DataFrame, if pandas is installed."""
         import pandas
@@ -65,12 +69,7 @@ class Table:
         rows = self._cells()
         widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         numeric = [values.dtype.kind in "iuf" for values in self._columns.values()]
-
-        def padded(text: str, width: int, to_the_right: bool) -> str:
-            gap = " " * (width - cell_len(text))
-            return gap + text if to_the_right else text + gap
-
-        lines = ["  ".join(map(padded, row, widths, numeric)).rstrip() for row in rows]
+        lines = ["  ".join(padded(row, widths, numeric)).rstrip() for row in rows]
         return "\n".join(lines + [f"[{len(self):,} rows]"] * (len(self) > _ROWS_SHOWN))
 
     def _repr_html_(self) -> str:
@@ -79,6 +78,14 @@ class Table:
 
         header, *rows = self._cells()
         return f"<table><thead>{tagged(header, 'th')}</thead>{''.join(tagged(row, 'td') for row in rows)}</table>"
+
+
+def padded(cells: Iterable[str], widths: list[int], is_numeric: list[bool]) -> list[str]:
+    """Numbers go to the right and text to the left, in a terminal's columns, where a Chinese character takes two."""
+    from rich.cells import cell_len
+
+    gaps = ((cell, " " * (width - cell_len(cell))) for cell, width in zip(cells, widths, strict=True))
+    return [gap + cell if right else cell + gap for (cell, gap), right in zip(gaps, is_numeric, strict=True)]
 
 
 def _spell(value: Any) -> str:

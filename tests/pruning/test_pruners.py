@@ -119,7 +119,7 @@ def test_error_based_pruning_equals_plain_recursion():
         twin.collapse(root)
         root, n = twin.prune(root, w, confidence, raising)
         n_raised += n
-        model = C45Classifier(pruning=ErrorBased(confidence, raising)).fit(X, y, sample_weight=w)
+        model = C45Classifier(pruning=ErrorBased(confidence, subtree_raising=raising)).fit(X, y, sample_weight=w)
         assert model.get_n_leaves() == len(root.leaves())
         assert model.predict_proba(X) == pytest.approx(twin.probabilities(root))
     assert n_raised > 3

@@ -7,7 +7,7 @@ from scipy import stats
 
 from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
 from secateur.views import fonts
-from secateur.views.captions import interval
+from secateur.views.certainty import interval
 from secateur.views.colours import distinct
 from tests.tables import mixed_table
 

@@ -54,13 +54,14 @@ class _Narrator:
     def whole(self, end: int, detours: tuple[_Detour, ...]) -> str:
         clauses = self._clauses(end, detours)
         if not self.tree.is_leaf[end]:
-            name = label(self.model.schema.names[self._tested(end)])
+            name = label(self.model.schema.names[self.tree.tested_columns[end]])
             clauses.append(f"{name} is a category that training never saw, so the row went no further")
         reasons = "; ".join(clauses) or "the tree has no tests"
         return f"{self.target} = {self.answer(end)}, because {reasons}  [{self.summary(end)}]"
 
     def shared(self, end: int, detours: tuple[_Detour, ...], verdict: str, parts: str) -> str:
-        last = f"{self.cause(self._tested(end), None)}, so the row was shared among the branches: {parts}"
+        cause = self.cause(int(self.tree.tested_columns[end]), None)
+        last = f"{cause}, so the row was shared among the branches: {parts}"
         return f"{self.target} = {verdict}, because {'; '.join([*self._clauses(end, detours), last])}"
 
     def detours(self, matrix: Floats, ends: Indices) -> list[tuple[_Detour, ...]]:
@@ -68,12 +69,12 @@ class _Narrator:
         found: list[tuple[_Detour, ...]] = [()] * len(matrix)
         for node, rows in self._visitors(ends):
             test = condition_into(self.tree, node)
-            rows = rows[~_holds(test, matrix, rows)]
+            rows = rows[~meets(matrix[rows, test.column], test)]
             if not len(rows):
                 continue
             # The row came this way, so the first surrogate that it meets is the one that sent it.
             for stand_in in [*conditions_into(self.tree, node)[1:], None]:
-                is_sent = _holds(stand_in, matrix, rows) if stand_in else np.ones(len(rows), np.bool_)
+                is_sent = meets(matrix[rows, stand_in.column], stand_in) if stand_in else np.ones(len(rows), np.bool_)
                 sent, rows = rows[is_sent], rows[~is_sent]
                 if not len(sent):
                     continue
@@ -121,9 +122,6 @@ class _Narrator:
         clauses = [f"{cause}, so {' and '.join(each)}" for cause, each in remedies.items()]
         return [" and ".join(met.values()), *clauses] if met else clauses
 
-    def _tested(self, node: int) -> int:
-        return int(self.tree.splits_of(node)["column"][0])
-
     def _tests(self, node: int) -> dict[int, str]:
         return {condition.column: self.spelled(condition) for condition in self.paths[node]}
 
@@ -144,11 +142,9 @@ class _Narrator:
         return f"{label(self.model.classes[answer])} ({percent(round(probabilities[answer], 12))})"
 
 
-def _holds(condition: Condition, matrix: Floats, rows: Indices) -> Flags:
-    """For one branch's condition, which has a single end."""
-    values: Floats = matrix[rows, condition.column]
-    if isinstance(condition, Among):
-        return np.isin(values, condition.levels)
-    cut = condition.lower or condition.upper
-    assert cut
-    return np.greater_equal(values, cut.value) if condition.lower else np.less(values, cut.value)
+def meets(values: Floats, test: Condition) -> Flags:
+    """Which values take one branch of a split. A missing value takes none."""
+    if isinstance(test, Among):
+        return np.isin(values, test.levels)
+    lower, upper = test.lower, test.upper
+    return values >= lower.value if lower else values < (upper.value if upper else np.inf)

@@ -11,6 +11,8 @@ from ..maxent.model import MaxEntModel, log_softmax
 from ..table import Table
 from .wording import label
 
+HISTORY = ("log_likelihood", "objective", "gap")
+
 
 def term_name(term: Term) -> str:
     if term.kind == "level":
@@ -33,7 +35,7 @@ def constraint_table(model: MaxEntModel) -> Table:
 
 
 def history_table(model: MaxEntModel) -> Table:
-    columns = dict(zip(("log_likelihood", "objective", "gap"), model.history.T, strict=True))
+    columns = dict(zip(HISTORY, model.history.T, strict=True))
     return Table({"iteration": np.arange(len(model.history)), **columns})
 
 

@@ -108,7 +108,7 @@ class Rules(Sequence[Rule]):
             "coverage": [rule.coverage for rule in self],
         }
         if model.classes is None:
-            return Table(columns | {"sd": np.sqrt(model.tree.nodes["risk"][nodes] / model.tree.nodes["weight"][nodes])})
+            return Table(columns | {"sd": [text.deviation(model, rule.node) for rule in self]})
         columns["confidence"] = [rule.confidence for rule in self]
         return Table(columns | {f"share({k})": [rule.shares[k] for rule in self] for k in model.classes.tolist()})
 

@@ -73,9 +73,14 @@ def answer(model: TreeModel, node: int) -> str:
     if model.classes is not None:
         return label(model.classes[value])
     # Enough digits to tell the leaves apart when the target varies little about a large value.
-    root = model.tree.nodes[0]
-    spread = math.sqrt(root["risk"] / root["weight"])
+    spread = deviation(model, 0)
     return number(value, 6 if not spread or not value else min(max(6, 4 + int(math.log10(abs(value) / spread))), 17))
+
+
+def deviation(model: TreeModel, node: int) -> float:
+    """The standard deviation of a regression's target at a node."""
+    record = model.tree.nodes[node]
+    return math.sqrt(record["risk"] / record["weight"])
 
 
 def size(model: TreeModel, node: int) -> str:
@@ -92,7 +97,7 @@ def summary(model: TreeModel, node: int) -> str:
     """A node's size, and its spread or its commonest classes. Shares are the table's own, unless they say otherwise."""
     record = model.tree.nodes[node]
     if model.classes is None:
-        return f"{size(model, node)}, sd {number(math.sqrt(record['risk'] / record['weight']), 3)}"
+        return f"{size(model, node)}, sd {number(deviation(model, node), 3)}"
     if not record["weight"]:
         return "no rows; answers as its parent"
     counts = model.class_counts[node]

@@ -9,7 +9,9 @@ import numpy as np
 from ..arrays import Floats
 from ..data.parsing import DAY, Kind
 from ..data.schema import Column, Schema
-from ..tree.conditions import Among, Condition, Threshold
+from ..tree.conditions import Among, Condition, Interval, Threshold
+
+ALGORITHM_NAMES = {"cart": "CART", "c45": "C4.5", "id3": "ID3"}
 
 
 def number(value: float, digits: int = 6) -> str:
@@ -64,26 +66,38 @@ def threshold(cut: Threshold, column: Column) -> str:
     return next((text for text in spellings if low < float(text) <= high), repr(value))
 
 
+def level_list(condition: Among, column: Column, max_levels: int | None) -> str:
+    texts = [label(column.levels[level]) for level in condition.levels[:max_levels]]
+    if len(condition.levels) == 1:
+        return texts[0]
+    n_hidden = len(condition.levels) - len(texts)
+    return ", ".join(f'"{text}"' if "," in text else text for text in texts) + f" and {n_hidden:,} more" * (
+        n_hidden > 0
+    )
+
+
+def bounds(condition: Interval, column: Column) -> list[tuple[str, str]]:
+    """The sign and the value of each end that an interval has, the lower first: `(">=", "30")`."""
+    found = []
+    for cut, if_closed, if_open in (condition.lower, ">", ">="), (condition.upper, "<=", "<"):
+        if cut and column.kind is Kind.ORDERED:
+            found.append((if_closed, label(column.levels[math.ceil(cut.value) - 1])))
+        elif cut:
+            sign = if_closed if cut.is_closed and column.kind is Kind.NUMBER else if_open
+            found.append((sign, f"{threshold(cut, column)} {column.unit}".rstrip()))
+    return found
+
+
 def phrase(condition: Condition, schema: Schema, max_levels: int | None = None) -> str:
     column = schema.columns[condition.column]
     name = label(column.name)
     if isinstance(condition, Among):
-        if len(condition.levels) == 1:
-            return f"{name} = {label(column.levels[condition.levels[0]])}"
-        texts = [label(column.levels[level]) for level in condition.levels[:max_levels]]
-        listed = ", ".join(f'"{text}"' if "," in text else text for text in texts)
-        n_hidden = len(condition.levels) - len(texts)
-        return f"{name} in {{{listed}{f' and {n_hidden:,} more' if n_hidden else ''}}}"
-    lower, upper = condition.lower, condition.upper
-    if column.kind is Kind.ORDERED:
-        low, high = (label(column.levels[math.ceil(cut.value) - 1]) if cut else "" for cut in (lower, upper))
-        above, over, under = "<", ">", "<="
-        if lower and upper and math.ceil(upper.value) - math.ceil(lower.value) == 1:
-            return f"{name} = {high}"
-    else:
-        low, high = (f"{threshold(cut, column)} {column.unit}".rstrip() if cut else "" for cut in (lower, upper))
-        is_closed = column.kind is Kind.NUMBER and any(cut and cut.is_closed for cut in (lower, upper))
-        above, over, under = ("<", ">", "<=") if is_closed else ("<=", ">=", "<")
-    if lower and upper:
-        return f"{low} {above} {name} {under} {high}"
-    return f"{name} {over} {low}" if lower else f"{name} {under} {high}"
+        levels = level_list(condition, column, max_levels)
+        return f"{name} = {levels}" if len(condition.levels) == 1 else f"{name} in {{{levels}}}"
+    ends, lower, upper = bounds(condition, column), condition.lower, condition.upper
+    if not (lower and upper):
+        return " ".join([name, *ends[0]])
+    (over, low), (under, high) = ends
+    if column.kind is Kind.ORDERED and math.ceil(upper.value) - math.ceil(lower.value) == 1:
+        return f"{name} = {high}"
+    return f"{low} {over.replace('>', '<')} {name} {under} {high}"

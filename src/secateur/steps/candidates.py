@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import TIE, Cells, Flags, Floats
+from ..arrays import TIE, Cells, Floats
+from ..export.explanations import meets
 from ..growing.grower import Growth
 from ..growing.lists import ROW_SHIFT
 from ..growing.multiway.search import BELOW_AVERAGE, C45_TIE
@@ -32,14 +33,6 @@ class Candidate(NamedTuple):
     """A sum over the rows, before any MDL charge."""
     objection: str = ""
     """Why it is ruled out."""
-
-
-def meets(values: Floats, test: Condition) -> Flags:
-    """Which values take one branch of a split. A missing value takes none."""
-    if isinstance(test, Among):
-        return np.isin(values, test.levels)
-    lower, upper = test.lower, test.upper
-    return values >= lower.value if lower else values < (upper.value if upper else np.inf)
 
 
 @dataclass(frozen=True)
@@ -207,11 +200,20 @@ class Search:
         return next((candidate for candidate in own if made[0] in candidate.branches), own[0])
 
     @cached_property
+    def ranked(self) -> list[Candidate]:
+        """The winner, and then the other candidates from best to worst."""
+        return sorted(self.candidates, key=lambda each: (each is not self.winner, -self.merit(each), -each.gain))
+
+    @cached_property
+    def averaged_gains(self) -> Floats:
+        """Those that count in C4.5's average."""
+        rules, offers = self.trials.c45, self.contest.offers
+        return offers["gain"][(offers["stands"] > 0) & rules.in_average] if rules else np.empty(0)
+
+    @cached_property
     def average_gain(self) -> float | None:
         """The sum that C4.5's winner must reach, if there is anything to average."""
-        rules, offers = self.trials.c45, self.contest.offers
-        gains = offers["gain"][(offers["stands"] > 0) & rules.in_average] if rules else np.empty(0)
-        return float(gains.mean()) if len(gains) else None
+        return float(self.averaged_gains.mean()) if len(self.averaged_gains) else None
 
     def ratio(self, candidate: Candidate) -> float | None:
         """C4.5's gain ratio, unless the candidate is ruled out."""

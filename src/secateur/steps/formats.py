@@ -7,8 +7,9 @@ from html import escape
 from rich.cells import cell_len
 
 from ..checks import check_number
+from ..table import padded
 from .document import Block, Grid, Heading, Listing
-from .text import as_text, natural_widths, padded
+from .text import as_text, natural_widths
 
 WIDTH, LEAST_WIDTH = 100, 20
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.|&(?=\S)|<(?!=? )")

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from ..export.explanations import meets
 from ..export.wording import counted, label
 from ..growing.criteria import ENTROPY, GINI, SQUARES
 from ..tree.conditions import Among
-from .candidates import Candidate, ColumnSearch, Search, meets
+from .candidates import Candidate, ColumnSearch, Search
 from .document import Block, Cell, Count, Grid, Row, count, figure
 from .trials import Rows, Summary
 
@@ -34,16 +35,14 @@ def tables(search: Search) -> Iterator[Block]:
     if 0 < sum(len(candidate.branches) for candidate in candidates) <= 2 * most and is_small:
         yield "The branches that each candidate would make:"
         yield Grid.of([row for candidate in candidates for row in _branches(search, candidate)])
-    ranked = sorted(candidates, key=lambda each: (each is not search.winner, -search.merit(each), -each.gain))
-    best = {id(candidate) for candidate in ranked[: 2 * most]}
+    best = {id(candidate) for candidate in search.ranked[: 2 * most]}
     yield "The scores:" if len(best) == len(candidates) else f"The best {len(best)} of {len(candidates):,} scores:"
     has_holes = any(len(column.known.places) < len(search.rows.places) for column in search.columns.values())
     yield Grid.of([_score(search, candidate, has_holes) for candidate in candidates if id(candidate) in best])
     if search.trials.c45 and search.average_gain is not None:
-        n_counted = int((search.contest.offers["stands"] > 0) @ search.trials.c45.in_average.astype(int))
         average = figure(search.average_gain / search.summary.unit)
         rest = " Those that are ruled out do not count." * any(search.ratio(each) is None for each in candidates)
-        yield f"The average gain of {counted(n_counted, 'candidate')} is {average}.{rest}"
+        yield f"The average gain of {counted(len(search.averaged_gains), 'candidate')} is {average}.{rest}"
 
 
 def _criterion(search: Search) -> int:

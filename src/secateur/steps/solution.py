@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Indices
 from ..checks import check_flag, check_number
 from ..export.text import heaviest_nodes, lines
-from ..export.wording import counted, label, number
+from ..export.wording import ALGORITHM_NAMES, counted, label, number
 from ..growing.criteria import SQUARES
 from ..learning.job import Job
 from ..learning.training import Training
@@ -22,8 +22,6 @@ from .growth import growth
 from .outline import MOST_NODES, Outline
 from .scores import AFTER, IMPURITY
 from .trials import Trials
-
-_ALGORITHMS = {"cart": "CART", "c45": "C4.5", "id3": "ID3"}
 
 
 def drawn_rows(job: Job, X: Any, y: Any, sample_weight: Any, X_val: Any) -> Indices | None:
@@ -41,7 +39,7 @@ def work_out(
     check_number("depth", depth, 0, whole=True, optional=True)
     check_flag("full", full)
     outline, trials = Outline(job, job.run(), depth, full), Trials.of(job)
-    title = Heading(1, f"{_ALGORITHMS[job.settings.algorithm]}, step by step")
+    title = Heading(1, f"{ALGORITHM_NAMES[job.settings.algorithm]}, step by step")
     table, rules = " ".join([*_table(outline, drawn), *notes]), " ".join(_rules(outline, trials))
     return Steps([title, table, rules, *growth(outline, trials), *_pruning(outline), *_result(outline)])
 

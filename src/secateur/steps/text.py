@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
+from ..table import padded
 from .document import Block, Grid, Heading, Listing
 
 _UNDERLINES = {1: "=", 2: "=", 3: "-"}
@@ -31,11 +32,6 @@ def as_text(block: Block, width: int) -> Iterable[str]:
 
 def natural_widths(rows: Iterable[Sequence[str]]) -> list[int]:
     return [max(_NARROWEST, *map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-
-def padded(cells: Iterable[str], widths: list[int], is_numeric: list[bool]) -> list[str]:
-    gaps = ((cell, " " * (width - cell_len(cell))) for cell, width in zip(cells, widths, strict=True))
-    return [gap + cell if right else cell + gap for (cell, gap), right in zip(gaps, is_numeric, strict=True)]
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -14,7 +14,8 @@ from ..export.text import heaviest_nodes, size
 from ..export.wording import counted, label
 from ..learning.model import TreeModel
 from ..tree.conditions import condition_into
-from .captions import Names, branch_text, certainty, certainty_note, quantity, renamed, short_answer, shortened
+from .captions import Names, branch_text, quantity, renamed, short_answer, shortened
+from .certainty import certainty, certainty_note
 from .colours import MUTED, RULE, Palette, shades
 from .fonts import FAMILIES
 from .markup import line, side_by_side, stacked, swatch, wrapped
@@ -87,7 +88,7 @@ class Drawing:
     def _box(self, node: int) -> str:
         model, count = self.model, line(size(self.model, node), 9.5, MUTED)
         if self.branches[node]:
-            name = label(model.schema.names[self.tree.splits_of(node)[0]["column"]])
+            name = label(model.schema.names[self.tree.tested_columns[node]])
             return f'style="rounded,filled", fillcolor="#f2f2f2", label={stacked([*_lines(name, bold=True), count])}'
         parts = [*_lines(short_answer(model, node), bold=True), count]
         if self.tree.nodes["weight"][node]:

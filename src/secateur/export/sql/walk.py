@@ -74,7 +74,7 @@ def walk(model: TreeModel, fields: Mapping[int, Field], dialect: Dialect, ballot
         _=prefix,
         tables=branch_table + vote_table,
         one=dialect.as_double("1"),
-        first_cell=fields[_column(tree, 0)].encoded(),
+        first_cell=fields[int(tree.tested_columns[0])].encoded(),
         cells="\n".join(f"    WHEN {position} THEN {field.encoded()}" for position, field in fields.items()),
         branches=branches,
         true=dialect.true,
@@ -92,7 +92,7 @@ def _branches(tree: Tree) -> Iterator[Row]:
                 bounds = tuple(
                     math.nextafter(cut.value, -math.inf) if cut else None for cut in (test.lower, test.upper)
                 )
-            yield node, child, *bounds, float(tree.nodes["share"][child]), _column(tree, child)
+            yield node, child, *bounds, float(tree.nodes["share"][child]), int(tree.tested_columns[child])
         if _has_each_level(tree, node):
             yield node, _stop(node), None, int(UNSEEN), 0, -1
 
@@ -108,10 +108,6 @@ def _at_ends(tree: Tree, votes: Iterable[Vote]) -> Iterator[Row]:
 def _stop(node: int) -> int:
     """A leaf of our own, for the new categories that end at an inner node."""
     return -1 - node
-
-
-def _column(tree: Tree, node: int) -> int:
-    return -1 if tree.is_leaf[node] else int(tree.splits_of(node)["column"][0])
 
 
 def _has_each_level(tree: Tree, node: int) -> bool:

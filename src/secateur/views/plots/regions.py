@@ -44,8 +44,8 @@ class Scale(NamedTuple):
             return cls(column, np.arange(-0.5, len(column.levels), dtype=np.float64))
         margin = 0.04 * (np.ptp(values) or (DAY if column.kind is Kind.DATE else abs(values[0]) or 1))
         low, high = values.min() - margin, values.max() + margin
-        tests = model.tree.splits[model.tree.nodes["first_split"][~model.tree.is_leaf]]
-        cuts = tests["threshold"][tests["column"] == position]
+        tree = model.tree
+        cuts = tree.splits["threshold"][tree.nodes["first_split"][tree.tested_columns == position]]
         edges = np.unique([low, high, *cuts[(low < cuts) & (cuts < high)]])
         return cls(column, edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS))
 
@@ -126,8 +126,7 @@ def _pair(model: TreeModel, features: Sequence[str | int] | None) -> list[int]:
 
 def _tested(model: TreeModel) -> list[int]:
     """The columns of the tree's own tests, the most important first."""
-    tree = model.tree
-    tested = set(tree.splits["column"][tree.nodes["first_split"][~tree.is_leaf]].tolist())
+    tested = set(model.tree.tested_columns.tolist()) - {-1}
     return list(dict.fromkeys([column for column in ranked_columns(model) if column in tested] + sorted(tested)))
 
 
@@ -137,8 +136,7 @@ def _is_known(column: Column, values: Floats) -> Any:
 
 def _averaging(tree: Tree, pair: list[int]) -> Tree:
     """The tree in which a test of any other column shares a row among its branches, as the training rows went."""
-    nodes, inner = tree.nodes.copy(), np.flatnonzero(~tree.is_leaf)
-    others = inner[~np.isin(tree.splits["column"][nodes["first_split"][inner]], pair)]
+    nodes, others = tree.nodes.copy(), np.flatnonzero(~tree.is_leaf & ~np.isin(tree.tested_columns, pair))
     children = np.flatnonzero(np.isin(tree.parents, others))
     nodes["n_splits"][others] = 1
     nodes["share"][children] = nodes["weight"][children] / nodes["weight"][tree.parents[children]]

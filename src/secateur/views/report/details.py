@@ -69,10 +69,10 @@ def _rows_at(tree: Tree, job: Job, nodes: Indices) -> list[tuple[int, Indices, A
 
 def _rivals(search: Search) -> list[list[str]]:
     """Each column's best split, the node's own first: its name, its gain, its gain ratio in C4.5, and a remark."""
-    offered = [each for each in search.candidates if each.branches and each.gain and not each.objection]
     best: dict[int, Candidate] = {}
-    for candidate in sorted(offered, key=lambda each: (each is not search.winner, -search.merit(each), -each.gain)):
-        best.setdefault(candidate.column, candidate)
+    for candidate in search.ranked:
+        if candidate.branches and candidate.gain and not candidate.objection:
+            best.setdefault(candidate.column, candidate)
     lines = []
     for candidate in list(best.values())[:_SPLITS_SHOWN]:
         figures = [number(candidate.gain / search.summary.unit, 3)]

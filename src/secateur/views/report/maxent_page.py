@@ -48,8 +48,8 @@ def write_maxent_report(
             kind="Maximum-entropy model",
             model=model,
             solver=SOLVERS[model.settings.solver],
-            strongest=_lines(strongest_features(model, _FEATURES_SHOWN)),
-            constraints=_lines(Table({name: constraints[name][largest] for name in constraints})),
+            strongest=strongest_features(model, _FEATURES_SHOWN).to_dicts(),
+            constraints=Table({name: constraints[name][largest] for name in constraints}).to_dicts(),
             n_constraints=len(constraints),
             likelihood=_curve(model.history[:, 0], model.history[:, 0]),
             gap=_curve(model.history[:, 2], np.log(np.maximum(model.history[:, 2], 1e-16))),
@@ -80,11 +80,6 @@ def _scored(model: MaxEntModel, X: Any, y: Any, weights: Floats) -> Scored | Non
     if scored and isinstance(model.features, RuleFeatures):
         return scored._replace(method=_RULES_HAVE_SEEN, is_held_out=False)
     return scored
-
-
-def _lines(table: Table) -> list[dict[str, Any]]:
-    columns = table.to_dict()
-    return [dict(zip(columns, line, strict=True)) for line in zip(*columns.values(), strict=True)]
 
 
 def _curve(values: Floats, heights: Floats) -> dict[str, Any]:

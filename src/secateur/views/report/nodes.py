@@ -10,7 +10,8 @@ from ...export.text import answer, size, summary
 from ...export.wording import percent, phrase
 from ...learning.model import TreeModel
 from ...tree.conditions import condition, condition_into, paths
-from ..captions import branch_text, certainty, short_answer, shortened
+from ..captions import branch_text, short_answer, shortened
+from ..certainty import certainty
 from ..colours import Palette, shades
 
 _LEVELS_ON_A_BRANCH, _LEVELS_IN_A_RULE, _LONGEST_TEXT = 4, 12, 300
@@ -37,8 +38,6 @@ def node_fields(model: TreeModel, means: tuple[float, float], is_in_model: Flags
             own = next(each for each in conditions if each.column == test.column)
             branches[node] = shortened(branch_text(test, schema, _LEVELS_ON_A_BRANCH), _LONGEST_TEXT)
             merged[node] = shortened(phrase(own, schema, _LEVELS_IN_A_RULE), _LONGEST_TEXT)
-    columns = np.full(len(nodes), -1)
-    columns[~tree.is_leaf] = tree.splits["column"][tree.nodes["first_split"][~tree.is_leaf]]
     if model.classes is None:
         places = (tree.answers - means[0]) / (means[1] - means[0] or 1)
         colours, bars, weights = np.round(places.clip(0, 1) * (N_SHADES - 1)).astype(int), [], tree.nodes["weight"]
@@ -50,7 +49,7 @@ def node_fields(model: TreeModel, means: tuple[float, float], is_in_model: Flags
         ]
     fields: dict[str, list[Any]] = {
         "parent": tree.parents.tolist(),
-        "column": columns.tolist(),
+        "column": tree.tested_columns.tolist(),
         "branch": branches,
         "merged": merged,
         "share": [percent(share) if share else "" for share in tree.nodes["share"].tolist()],

@@ -10,12 +10,13 @@ import numpy as np
 from ...data.source import Source, is_frame
 from ...data.target import parse_weights
 from ...export.text import heaviest_nodes
-from ...export.wording import counted, label, price
+from ...export.wording import ALGORITHM_NAMES, counted, label, price
 from ...files import FilePath, replacing
 from ...learning.job import Job
 from ...learning.model import TreeModel
 from ...tree.records import PRUNED
-from ..captions import Names, certainty_note, quantity, renamed, shortened
+from ..captions import Names, quantity, renamed, shortened
+from ..certainty import certainty_note
 from ..choices import chosen_rows, error_name, ranked_columns, validation_name
 from ..colours import Palette
 from .columns import FEWEST_ROWS, Origin, table_read
@@ -27,7 +28,6 @@ from .refitting import cross_validate, training_job
 
 _MOST_BYTES, _MOST_NODES, _FEWEST_NODES = 4_900_000, 14_000, 100
 _COLUMNS_SUMMARISED, _IMPORTANCES_SHOWN = 10, 20
-_ALGORITHMS = {"cart": "CART", "c45": "C4.5", "id3": "ID3"}
 
 
 def write_report(
@@ -75,7 +75,7 @@ def _overview(model: TreeModel) -> dict[str, Any]:
     tree, pruner, shares, ranked = model.tree, model.settings.pruner, model.importances, ranked_columns(model)
     return {
         "target": label(model.target_name),
-        "kind": f"{_ALGORITHMS[model.settings.algorithm]} {model.settings.task} tree",
+        "kind": f"{ALGORITHM_NAMES[model.settings.algorithm]} {model.settings.task} tree",
         "pruning": f"{pruner.name} pruning" if pruner else "no pruning",
         "n_rows": int(tree.nodes["n_rows"][0]),
         "n_leaves": tree.n_leaves,

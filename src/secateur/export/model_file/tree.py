@@ -9,41 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Records
-from ..data.parsing import Kind
-from ..data.schema import Schema
-from ..tree.outcome import Outcome
-from ..tree.records import EACH_LEVEL, HIGH_FIRST, LOW_FIRST, NODE, NOT_A_LEAF, PRUNED, SPLIT, SUBSET
-from ..tree.tree import Tree
+from ...arrays import Records
+from ...data.parsing import Kind
+from ...data.schema import Schema
+from ...tree.outcome import Outcome
+from ...tree.records import EACH_LEVEL, HIGH_FIRST, LOW_FIRST, NODE, NOT_A_LEAF, PRUNED, SPLIT, SUBSET
+from ...tree.tree import Tree
+from .arrays import require, to_array, to_list
 
 _OFFSETS = ("first_child", "first_split", "first_side")
 _MAX_MICROSECONDS = 2.0**62
-
-
-def require(holds: Any, fault: str) -> None:
-    if not np.all(holds):
-        raise ValueError(fault)
-
-
-def to_list(array: NDArray[Any]) -> Any:
-    """JSON has no infinity, so that is written as text. Whole floats are written as integers, which is shorter."""
-    if array.dtype.kind != "f":
-        return array.tolist()
-    cells = array.astype(object)
-    whole = (array == np.trunc(array)) & (np.abs(array) < 2**53)
-    cells[whole] = array[whole].astype(np.int64).astype(object)
-    cells[array == np.inf], cells[array == -np.inf] = "inf", "-inf"
-    return cells.tolist()
-
-
-def to_array(values: Any, dtype: Any, shape: tuple[int, ...], what: str, *, may_be_infinite: bool = False) -> Any:
-    """Numbers that are not negative, unless they may even be infinite."""
-    array = np.array(values, np.float64)
-    require(array.shape == shape or array.size == 0 == np.prod(shape), f"{what} has the wrong length")
-    require(~np.isnan(array) if may_be_infinite else (array >= 0) & np.isfinite(array), f"{what} is out of range")
-    if np.dtype(dtype).kind == "i":
-        require((array == np.trunc(array)) & (array < 2**31), f"{what} is not a count")
-    return array.astype(dtype).reshape(shape)
 
 
 def tree_to_json(tree: Tree) -> dict[str, Any]:

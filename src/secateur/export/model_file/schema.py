@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.parsing import Kind, plain
-from ..data.schema import Column, Schema
-from ..data.target import MAX_CLASSES, class_array
-from ..notation import Notation
-from .tree_json import require
+from ...data.parsing import Kind, plain
+from ...data.schema import Column, Schema
+from ...data.target import MAX_CLASSES, class_array
+from ...notation import Notation
+from .arrays import require
 
 
 def schema_to_json(schema: Schema) -> dict[str, Any]:

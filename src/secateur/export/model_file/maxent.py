@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..data.parsing import Kind
-from ..learning.model import TreeModel
-from ..maxent.design import LARGEST
-from ..maxent.features.dicts import DictFeatures
-from ..maxent.features.matrices import MatrixFeatures, RuleFeatures
-from ..maxent.features.tables import TableFeatures
-from ..maxent.model import ENDINGS, Features, MaxEntModel
-from ..maxent.settings import MaxEntSettings
-from .rules import Rules
-from .schema_json import (
+from ...arrays import Floats
+from ...data.parsing import Kind
+from ...learning.model import TreeModel
+from ...maxent.design import LARGEST
+from ...maxent.features.dicts import DictFeatures
+from ...maxent.features.matrices import MatrixFeatures, RuleFeatures
+from ...maxent.features.tables import TableFeatures
+from ...maxent.model import ENDINGS, Features, MaxEntModel
+from ...maxent.settings import MaxEntSettings
+from ..maxent_tables import HISTORY
+from ..rules import Rules
+from .arrays import require, to_array, to_list
+from .schema import (
     classes_from_json,
     labels_from_json,
     parameters_from_json,
@@ -24,12 +26,9 @@ from .schema_json import (
     schema_from_json,
     schema_to_json,
 )
-from .tree_json import require, to_array, to_list
 
 TreeWriter = Callable[[TreeModel], dict[str, Any]]
 TreeReader = Callable[[dict[str, Any]], TreeModel]
-
-_HISTORY = ("log_likelihood", "objective", "gap")
 
 
 def maxent_to_json(model: MaxEntModel, write_tree: TreeWriter) -> dict[str, Any]:
@@ -44,7 +43,7 @@ def maxent_to_json(model: MaxEntModel, write_tree: TreeWriter) -> dict[str, Any]
         "constraints": {"empirical": to_list(model.empirical), "model": to_list(model.expected)},
         "spreads": to_list(model.spreads),
         "training": {"n_rows": model.n_rows, "entropy": model.entropy, "ending": model.ending},
-        "history": dict(zip(_HISTORY, to_list(model.history.T), strict=True)),
+        "history": dict(zip(HISTORY, to_list(model.history.T), strict=True)),
     }
 
 
@@ -88,7 +87,7 @@ def maxent_from_json(document: dict[str, Any], read_tree: TreeReader) -> MaxEntM
         spreads=to_array(document["spreads"], np.float64, (n_terms,), "spreads"),
         n_rows=int(to_array(training["n_rows"], np.intp, (), "n_rows")),
         entropy=float(to_array(training["entropy"], np.float64, (), "entropy")),
-        history=np.column_stack([_numbers(history[name], (len(history["gap"]),), name) for name in _HISTORY]),
+        history=np.column_stack([_numbers(history[name], (len(history["gap"]),), name) for name in HISTORY]),
         ending=training["ending"],
     )
 

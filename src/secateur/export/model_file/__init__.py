@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..files import FilePath, replacing
-from ..learning.model import TreeModel
-from ..learning.settings import Settings
-from ..pruning.pruners import PRUNERS, Pruner
-from ..pruning.sequence import Sequence
-from ..tree.outcome import Outcome
-from ..version import __version__
-from .schema_json import classes_from_json, parameters_from_json, parameters_to_json, schema_from_json, schema_to_json
-from .tree_json import require, to_array, to_list, tree_from_json, tree_to_json
+from ...files import FilePath, replacing
+from ...learning.model import TreeModel
+from ...learning.settings import Settings
+from ...pruning.pruners import PRUNERS, Pruner
+from ...pruning.sequence import Sequence
+from ...tree.outcome import Outcome
+from ...version import __version__
+from .arrays import require, to_array, to_list
+from .schema import classes_from_json, parameters_from_json, parameters_to_json, schema_from_json, schema_to_json
+from .tree import tree_from_json, tree_to_json
 
 if TYPE_CHECKING:  # it needs SciPy, which a tree has no use for
-    from ..maxent.model import MaxEntModel
+    from ...maxent.model import MaxEntModel
 
 FORMAT = "secateur-model"
 VERSION = 1
@@ -31,7 +32,7 @@ def save_model(model: "TreeModel | MaxEntModel", path: FilePath) -> None:
     if isinstance(model, TreeModel):
         document |= _model_to_json(model)
     else:
-        from .maxent_json import maxent_to_json
+        from .maxent import maxent_to_json
 
         document |= maxent_to_json(model, _model_to_json)
     with replacing(path) as file:
@@ -69,7 +70,7 @@ def load_any_model(path: FilePath) -> "TreeModel | MaxEntModel":
         require(document["version"] == VERSION, "its version is unknown")
         if document["settings"].get("algorithm") != "maxent":
             return _model_from_json(document)
-        from .maxent_json import maxent_from_json
+        from .maxent import maxent_from_json
 
         return maxent_from_json(document, _model_from_json)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
