@@ -9,9 +9,9 @@ import pytest
 from secateur.cli import run
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-TRIED = [page for page in PAGES if page.name != "files.md" and BLOCK.search(page.read_text(encoding="utf-8"))]
+TRIED = [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))]
 
 
 @pytest.mark.parametrize("page", TRIED, ids=lambda page: page.name)
@@ -31,3 +31,8 @@ def test_links_lead_somewhere(page):
         text = (page.parent / path if path else page).read_bytes().decode(errors="ignore")
         anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"#+ (.*)", text)]
         assert not anchor or anchor in anchors
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in PAGES if f"({page.relative_to(ROOT).as_posix()})" not in readme] == ["README.md"]
