@@ -21,7 +21,7 @@ def write_noisy(n_rows=400, flipped=0.2):
     ("options", "n_results"),
     [
         ("--target species --ignore year --cv 3 --seed 4", 10),
-        ("--target sex --weights year --na -1 --cv 2", 10),
+        ("--target sex --weights year --na -1 --cv 2 --n-jobs 1", 10),
         ("--target body_mass_g --cv 3", 3),
     ],
 )

@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -108,6 +109,38 @@ def test_show_and_prune(cli):
     )
 
 
+def test_prune_says_when_there_is_no_tree_of_that_size(cli):
+    cli(f"{FIT} --output model.json")
+    assert "has 6 leaves, so this one has 5. The next has 8." in cli("prune model.json --n-leaves 6").err
+    assert "There is none larger." in cli("prune model.json --n-leaves 99").err
+    assert "No tree" not in cli("prune model.json --n-leaves 5").err
+
+
+def test_names_can_be_typed_as_they_are_written(cli):
+    assert json.loads(cli(f"{FIT} --algorithm C4.5 --cv 0 --json --output model.json").out)["algorithm"] == "c45"
+    sql = cli("export model.json --to SQL --dialect PostgreSQL").out
+    assert sql.strip() == secateur.load("model.json").to_sql("postgres")
+
+
+@pytest.mark.parametrize(
+    ("n_sick", "options", "is_advised"), [(10, "", True), (50, "", False), (10, "--priors sick=0.2,well=0.8", False)]
+)
+def test_a_rare_outcome_with_no_tree_is_told_of_class_weights(cli, n_sick, options, is_advised):
+    y = np.where(np.arange(100) % (100 // n_sick) == 0, "sick", "well")
+    pl.DataFrame({"x": range(100), "y": y}).write_csv("noise.csv")
+    out = " ".join(cli(f"fit noise.csv --target y {options}").out.split())
+    assert "No split predicted rows" in out
+    assert ("The class sick is rare: try --class-weight balanced" in out) == is_advised
+
+
+def test_ctrl_c_gets_one_word(cli, monkeypatch):
+    monkeypatch.setattr(
+        "secateur.cli.fit_command.fit_dataset", lambda *_: signal.default_int_handler(signal.SIGINT, None)
+    )
+    assert cli(f"{FIT} --output model.json") == (130, "", "Stopped.\n")
+    assert not Path("model.json").exists()
+
+
 def test_markup_in_a_table_is_printed_as_it_is(cli):
     pl.DataFrame({"[bold]x": ["[/red]", ":smile:"] * 10, "y": ["a", "b"] * 10}).write_csv("odd.csv")
     out = cli("fit odd.csv --target y").out
@@ -131,6 +164,11 @@ def test_markup_in_a_table_is_printed_as_it_is(cli):
         (f"{FIT} --output penguins.csv", "also an input"),
         (f"{FIT} --output no/such/folder.json", "does not exist"),
         ("fit penguins.csv --target body_mass_g --criterion gini", "no meaning in regression"),
+        (f"{FIT} --output tree.png", "use secateur export MODEL --output tree.png"),
+        (f"{FIT} --output page.html", "use fit --report"),
+        (f"{FIT} --algorithm C5.0", 'for --algorithm. Choose from: "cart", "c45"'),
+        ("fit penguins.csv species", "No option takes 'species'"),
+        ("predict nowhere.json penguins.csv --output answers.xlsx", "cannot write .xlsx"),
         ("show penguins.csv", "not a model file"),
         ("prune penguins.csv", "exactly one of"),
     ],

@@ -57,6 +57,13 @@ def test_a_failure_leaves_the_old_output(cli):
     assert "lacks 'island'" in err
 
 
+def test_a_file_read_as_one_column_is_told_of_sep(cli):
+    cli("fit penguins.csv --target species --output model.json")
+    load_example("penguins").write_csv("new.csv", separator=":")
+    assert "name their separator with --sep" in cli("predict model.json new.csv").err
+    assert cli("predict model.json new.csv --sep :").status == 0
+
+
 def test_durations_in_parquet_can_be_scored(cli):
     stays = pl.Series([1000, 9000] * 10).cast(pl.Duration("ms"))
     pl.DataFrame({"stay": stays, "y": ["short", "long"] * 10}).write_parquet("stays.parquet")

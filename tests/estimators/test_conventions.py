@@ -87,3 +87,9 @@ def test_priors_set_the_probabilities_and_losses_the_answer():
 def test_a_parameter_that_has_no_effect_is_pointed_out(unused):
     with pytest.warns(UserWarning, match=f"{next(iter(unused))} has no effect"):
         C45Classifier(**unused).fit(*mixed_table(0))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_log_probability_of_an_absent_class_is_minus_infinity():
+    tree = CARTClassifier(pruning=None).fit([[0], [0], [0], [1]], [0, 0, 1, 1], sample_weight=[1, 1, 1, 5])
+    assert tree.predict_log_proba([[0], [1]]) == pytest.approx(np.array([np.log([2 / 3, 1 / 3]), [-np.inf, 0]]))

@@ -58,3 +58,8 @@ def test_match_column(typed, column):
 def test_a_name_that_matches_no_single_column(typed, message):
     with pytest.raises(ValueError, match=message):
         match_column(typed, ["Age", "AGE", "outcome"])
+
+
+def test_part_of_a_long_name_suggests_that_name():
+    with pytest.raises(ValueError, match=r"Did you mean 'Died in 30 days'\?"):
+        match_column("died", ["Admitted", "Died in 30 days"])

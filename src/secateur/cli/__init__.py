@@ -36,7 +36,10 @@ def _explained(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, UnusedCliTokensError):
-        return f"{error} Separate the names in a list with commas, and put quotes round a name with spaces."
+        return (
+            f"No option takes {' '.join(error.unused_tokens or ())!r}. Put its option, such as --target, before it. "
+            "Separate the names in a list with commas, and put quotes round a name with spaces."
+        )
     name, space, rest = str(error).partition(" ")  # the library names a parameter first, in Python's spelling
     return f"--{name.replace('_', '-')}{space}{rest}" if name in OPTION_NAMES else str(error)
 

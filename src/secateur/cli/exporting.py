@@ -10,13 +10,9 @@ from ..export.rules import Rules
 from ..export.wording import label
 from ..files import replacing
 from ..learning.model import TreeModel
-from .paths import is_table
+from .paths import EXPORTS, PICTURES, is_table
 from .screen import some
 from .terminal import notice
-
-_PICTURES = ("dot", "svg", "png", "pdf")
-_FORMS = {".txt": "rules", ".csv": "rules", ".tsv": "rules", ".sql": "sql", ".py": "python", ".gv": "dot"}
-_FORMS |= {f".{form}": form for form in _PICTURES}
 
 
 class Options(NamedTuple):
@@ -31,7 +27,7 @@ class Options(NamedTuple):
 
 def checked_form(to: str | None, output: Path | None, options: Options) -> str:
     """What to write, once it is known to suit the file's name and the options."""
-    implied = _FORMS.get(output.suffix.lower()) if output else None
+    implied = EXPORTS.get(output.suffix.lower()) if output else None
     form = to or implied
     if form is None:
         raise ValueError("Say what to write, with --to rules, sql, python, dot, svg, png or pdf.")
@@ -40,7 +36,7 @@ def checked_form(to: str | None, output: Path | None, options: Options) -> str:
     if form in ("png", "pdf") and output is None and sys.stdout.isatty():
         raise ValueError(f"A terminal cannot show a {form.upper()} file. Add --output tree.{form}.")
     for name, value in options._asdict().items():
-        forms = _PICTURES if name in ("max_depth", "names") else ("sql",)
+        forms = PICTURES if name in ("max_depth", "names") else ("sql",)
         if value is not None and form not in forms:
             raise ValueError(f"--{name.replace('_', '-')} is only for --to {', '.join(forms)}.")
     check_number("max_depth", options.max_depth, 0, whole=True, optional=True)
@@ -48,7 +44,7 @@ def checked_form(to: str | None, output: Path | None, options: Options) -> str:
 
 
 def content(model: TreeModel, form: str, output: Path | None, options: Options) -> bytes:
-    if form in _PICTURES:
+    if form in PICTURES:
         from ..views.picture import render
 
         return render(model, form, max_depth=options.max_depth, names=_display_names(model, options.names or []))

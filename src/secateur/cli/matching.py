@@ -7,7 +7,7 @@ import polars as pl
 from ..data.parsing import Kind
 from ..data.schema import Column, Schema
 from ..export.wording import counted
-from ..reading import Folder, Purpose, Reading, ReadOptions, match_spellings, read
+from ..reading import Folder, Purpose, Reading, ReadOptions, match_spellings, one_column_advice, read
 from ..reading import Kind as FileKind
 
 
@@ -42,6 +42,8 @@ def read_as_trained(path: str | Folder, options: ReadOptions, schema: Schema) ->
     columns = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
     result = read(path, options, Purpose({column.name: _file_kind(column) for column in columns}, schema.notation))
     table, unseen = result.table.to_dict(), dict[str, tuple[int, object]]()
+    if columns and len(table) == 1 and not table.keys() & {column.name for column in columns}:
+        raise ValueError(f"The table has none of the model's columns. {one_column_advice(*table)}")
     for column in columns:
         if not column.levels or column.name not in table:
             continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from cyclopts import Group, Parameter, Token
+from cyclopts import Group, Parameter, Token, convert
 
 
 def _whole(_: Any, tokens: Sequence[Token]) -> int:
@@ -16,7 +16,14 @@ def _whole(_: Any, tokens: Sequence[Token]) -> int:
         raise ValueError(f"{tokens[0].value!r} is not a whole number.") from None
 
 
+def _proper_name(choices: Any, tokens: Sequence[Token]) -> Any:
+    """A choice may be typed as it is written in prose: C4.5, SQL, PostgreSQL."""
+    plain = tokens[0].value.lower().replace(".", "").replace("postgresql", "postgres")
+    return convert(choices, [tokens[0].evolve(value=plain)])
+
+
 WHOLE = Parameter(converter=_whole)
+PROPER_NAME = Parameter(converter=_proper_name)
 DataPath = Annotated[str, Parameter(allow_leading_hyphen=True)]
 Output = Annotated[Path | None, Parameter(alias="-o")]
 Names = list[str] | None
@@ -40,7 +47,7 @@ class Columns:
 @Parameter(name="*", group=Group("Growing", sort_key=2))
 @dataclass(kw_only=True)
 class Growing:
-    algorithm: Literal["cart", "c45", "id3", "maxent"] = "cart"
+    algorithm: Annotated[Literal["cart", "c45", "id3", "maxent"], PROPER_NAME] = "cart"
     """The kind of tree, or for fit a maximum-entropy model. Default: cart."""
     criterion: Literal["gini", "entropy"] | None = None
     """How CART measures impurity. Default: gini."""

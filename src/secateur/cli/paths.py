@@ -12,6 +12,10 @@ from ..reading import is_among
 if TYPE_CHECKING:
     from ..maxent.model import MaxEntModel
 
+PICTURES = ("dot", "svg", "png", "pdf")
+EXPORTS = {".txt": "rules", ".csv": "rules", ".tsv": "rules", ".sql": "sql", ".py": "python", ".gv": "dot"}
+EXPORTS |= {f".{form}": form for form in PICTURES}
+
 
 def check_output(output: Path | None, *inputs: str | Path | None, option: str = "--output") -> None:
     """Refuse, before any long work, a path that cannot be written or that would destroy an input."""
@@ -56,6 +60,15 @@ def check_model_output(output: Path | None, *inputs: str | Path | None) -> None:
     check_output(output, *inputs)
     if output is not None and is_table(output):
         raise ValueError(f"--output {output} is the name of a table, but a model is saved as JSON. End it with .json.")
+    if output is not None and output.suffix.lower() in (*EXPORTS, ".html", ".htm"):
+        maker = f"secateur export MODEL --output {output}" if output.suffix.lower() in EXPORTS else "fit --report"
+        raise ValueError(f"--output saves the model, as JSON, so end it with .json. To write {output}, use {maker}.")
+
+
+def check_answers_output(output: Path | None, *inputs: str | Path | None) -> None:
+    check_output(output, *inputs)
+    if output is not None and output.suffix.lower() in (".xlsx", ".xls", ".ods", ".json"):
+        raise ValueError(f"predict cannot write {output.suffix} files. Name the output .csv, .tsv or .parquet.")
 
 
 def check_report(report: Path | None, model: Path | None, *inputs: str | Path | None) -> None:

@@ -104,8 +104,6 @@ def without_formulas(table: pl.DataFrame) -> pl.DataFrame:
 
 def write(table: pl.DataFrame, output: Path | None) -> None:
     suffix = output.suffix.lower() if output else ""
-    if suffix in (".xlsx", ".xls", ".ods", ".json"):
-        raise ValueError(f"predict cannot write {suffix} files. Name the output .csv, .tsv or .parquet.")
     content = io.BytesIO()
     if suffix == ".parquet":
         table.write_parquet(content)

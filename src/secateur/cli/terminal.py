@@ -21,10 +21,13 @@ class _CompilationNotice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.given:
             self.given = True
-            notice("Compiling fast code for this computer. It happens once for each kind of model, and can take 20 s.")
+            notice("Compiling fast code for this computer, which can take 20 s. It is kept for later runs.")
 
     def on_end(self, event: Any) -> None:
         pass
+
+
+_COMPILATION_NOTICE = _CompilationNotice()  # one, so that a command of several stages says it once
 
 
 @contextmanager
@@ -33,7 +36,7 @@ def working(description: str) -> Iterator[Callable[[float], None]]:
     console = Console(stderr=True)
     columns = TextColumn(description), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with bar, event.install_listener("numba:compile", _CompilationNotice()):
+    with bar, event.install_listener("numba:compile", _COMPILATION_NOTICE):
         task = bar.add_task(description, total=1)
 
         def advance(share: float) -> None:

@@ -10,6 +10,7 @@ from ..pruning.validation import root_error
 from ..tree.records import NO_GAIN, OUT_OF_LEAVES, PURE, STOPPED_EARLY, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
 from .evaluation import Score
 
+_RARE = 0.4  # of an equal share, so 20% with two classes
 _WHY_NOTHING_GREW = {
     PURE: "Every row has the same answer, so there is nothing to tell apart. Check --target.",
     TOO_SMALL: "There are too few rows for a split. Lower --min-samples-split or --min-samples-leaf.",
@@ -108,7 +109,14 @@ def why_only_the_root(model: TreeModel) -> str:
         return f"Pruning at this price removed every split. {look}"
     if pruner.select == "1se":
         return "No larger tree was better by a whole standard error. Try --select min."
-    remedy = "more rows or other columns" + ", or --risk impurity" * (
-        pruner.risk == "error" and model.classes is not None
-    )
-    return f"No split predicted rows that it had not seen better than no split at all. Try {remedy}. {look}"
+    return f"No split predicted rows that it had not seen better than no split at all. {_remedy(model, pruner)} {look}"
+
+
+def _remedy(model: TreeModel, pruner: CostComplexity) -> str:
+    if model.classes is None:
+        return "Try more rows or other columns."
+    counts, also = model.class_counts[0], ", or --risk impurity" * (pruner.risk == "error")
+    if model.is_reweighted or counts.min() > _RARE * counts.sum() / len(counts):
+        return f"Try more rows or other columns{also}."
+    rarest = label(model.classes[counts.argmin()])
+    return f"The class {rarest} is rare: try --class-weight balanced, which makes its rows count for more{also}."

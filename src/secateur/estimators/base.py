@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..data.parsing import Kind
 from ..data.source import is_dask
 from ..learning.fitting import Fitting
 from ..learning.job import Job
+from ..learning.model import TreeModel
 from ..pruning.pruners import as_pruner
 from ..table import Table
 from ..tree.sharing import arrivals
@@ -127,3 +129,12 @@ class BaseTreeClassifier(Classifier, BaseTree):
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each class, in the order of `classes_`."""
         return answered(self._model.estimates, self._rows(X), self._model.classes)
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        """The natural logarithm of `predict_proba`. It is -inf for a class that the row's leaf lacks."""
+        return answered(partial(_log_estimates, self._model), self._rows(X), self._model.classes)
+
+
+def _log_estimates(model: TreeModel, X: Any) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(model.estimates(X))

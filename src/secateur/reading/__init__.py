@@ -7,7 +7,7 @@ and each column is given its type (`settling` for plain numbers, `columns` for t
 from .categories import match_spellings
 from .folder import Folder
 from .listing import is_among, is_parquet
-from .names import match_column, match_columns
+from .names import match_column, match_columns, one_column_advice
 from .notes import GuessWarning
 from .options import Kind, Purpose, ReadOptions
 from .reader import Reading, load_example, read, read_table
@@ -25,6 +25,7 @@ __all__ = [
     "match_column",
     "match_columns",
     "match_spellings",
+    "one_column_advice",
     "read",
     "read_table",
 ]

@@ -1,10 +1,10 @@
 """Matches the names that users type to the names in a file."""
 
-import difflib
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from .notes import quote, quote_some
 from .text import tidy
@@ -44,11 +44,16 @@ def match_name(name: str, names: Sequence[str], noun: str) -> str:
         return matches[0]
     if matches:
         raise ValueError(f"{quote(name)} could mean any of the {noun}s {quote_some(matches)}. Type one exactly.")
-    near = [quote(by_key[key][0]) for key in difflib.get_close_matches(loose(name), by_key)]
+    holding = [key for key in by_key if loose(name) in key] if len(loose(name)) > 1 else []
+    near = [quote(by_key[key][0]) for key in sorted(holding, key=len)[:3] or get_close_matches(loose(name), by_key)]
     advice = f"Did you mean {' or '.join(near)}?" if near else f"The {noun}s are {quote_some(names, 30)}."
     if noun == "column" and len(names) == 1:
-        advice = f"The file was read as one column, {quote(names[0])}. If it has more, name their separator with --sep."
+        advice = one_column_advice(names[0])
     raise ValueError(f"There is no {noun} {quote(name)}. {advice}")
+
+
+def one_column_advice(name: str) -> str:
+    return f"The file was read as one column, {quote(name)}. If it has more, name their separator with --sep."
 
 
 def respell(names: Sequence[str], wanted: Iterable[str]) -> list[str]:

@@ -43,8 +43,10 @@ def compare(
 
     columns, reading = columns or Columns(), reading or Reading()
     dataset = read_dataset(data, columns, reading, None)
-    shared = {"cv": cv, "random_state": random_state, "n_jobs": n_jobs}
+    folds = {"cv": cv, "random_state": random_state}
+    shared = {name: value for name, value in (folds | {"n_jobs": n_jobs}).items() if value is not None}
     with working("Comparing") as progress:
-        contest = hold_contest(dataset, {name: value for name, value in shared.items() if value is not None}, progress)
-    command = shlex.join(["secateur", "fit", data, *as_arguments(vars(columns) | vars(reading) | shared)])
+        contest = hold_contest(dataset, shared, progress)
+    # The threads change no model, and maximum entropy would refuse the option.
+    command = shlex.join(["secateur", "fit", data, *as_arguments(vars(columns) | vars(reading) | folds)])
     present(contest, dataset, command, as_json=json)

@@ -3,16 +3,16 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from ..options import WHOLE, Output
+from ..options import PROPER_NAME, WHOLE, Output
 
 
 def export(
     model: Path,
     /,
     *,
-    to: Literal["rules", "sql", "python", "dot", "svg", "png", "pdf"] | None = None,
+    to: Annotated[Literal["rules", "sql", "python", "dot", "svg", "png", "pdf"] | None, PROPER_NAME] = None,
     output: Output = None,
-    dialect: Annotated[Literal["sqlite", "duckdb", "postgres"] | None, Parameter(group="SQL")] = None,
+    dialect: Annotated[Literal["sqlite", "duckdb", "postgres"] | None, PROPER_NAME, Parameter(group="SQL")] = None,
     answer: Annotated[Literal["prediction", "probability", "leaf"] | None, Parameter(group="SQL")] = None,
     of_class: Annotated[str | None, Parameter(group="SQL", allow_leading_hyphen=True)] = None,
     max_depth: Annotated[int | None, WHOLE, Parameter(group="Pictures")] = None,

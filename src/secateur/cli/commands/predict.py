@@ -54,7 +54,7 @@ def predict(
 
         run(cluster, scoring.Scorer(load_any_model(model), reading, proba, explain, keep), data, output)
     else:
-        paths.check_output(output, data, model)
+        paths.check_answers_output(output, data, model)
         scoring.write(
             scoring.Scorer(load_any_model(model), reading, proba, explain, keep).score(data, any_scale), output
         )

@@ -47,5 +47,9 @@ def prune(
         pruned = load_model(model).prune(cp=cp, alpha=alpha, n_leaves=n_leaves)
     paths.save(pruned, output)
     display.present(pruned, as_json=json, full=full, saved_to=output)
+    if n_leaves is not None and pruned.tree.n_leaves < n_leaves:
+        larger = [size for size in pruned.sequence.table["n_leaves"] if size > n_leaves]
+        others = f"The next has {larger[0]:,}." if larger else "There is none larger."
+        notice(f"No tree in the cp table has {n_leaves:,} leaves, so this one has {pruned.tree.n_leaves:,}. {others}")
     if output is None:
         notice("The model file is unchanged. Add --output FILE to keep this tree.")

@@ -1,7 +1,7 @@
 import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from ..options import WHOLE, Classes, Columns, DataPath, Growing, Output, Pruning, Reading
+from ..options import PROPER_NAME, WHOLE, Classes, Columns, DataPath, Growing, Output, Pruning, Reading
 
 if TYPE_CHECKING:
     from ..dataset import Dataset
@@ -19,7 +19,7 @@ def steps(
     classes: Classes | None = None,
     reading: Reading | None = None,
     output: Output = None,
-    to: Literal["text", "markdown", "html"] | None = None,
+    to: Annotated[Literal["text", "markdown", "html"] | None, PROPER_NAME] = None,
     depth: Annotated[int | None, WHOLE] = None,
     full: bool = False,
 ) -> None:
