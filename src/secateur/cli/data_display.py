@@ -10,7 +10,7 @@ from ..data.schema import Column
 from ..export.wording import counted, label
 from ..learning.model import TreeModel
 from .description import Description
-from .overview import left_out_lines, rows_read
+from .overview import WEIGHTS_NOTE, left_out_lines, rows_read
 from .overview import n_rows as n_rows_of
 from .screen import grid, some
 
@@ -41,7 +41,7 @@ def data_section(
         task = f"classification into {some(model.classes, len(model.classes), 6)}"
     yield f"Predicting {label(model.target_name)}: {task}."
     if is_weighted:
-        yield "A weight counts as that many rows, in the standard errors too."
+        yield WEIGHTS_NOTE
     used = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
     shown = grid("column", "missing" if dataset else "", "type", left=(0, 2))
     for column in used if full else used[:_COLUMNS_SHOWN]:

@@ -1,6 +1,5 @@
 """The summary that `fit`, `show` and `prune` print."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ from rich.text import Text
 from ..export.text import heaviest_nodes, lines, to_text
 from ..export.wording import counted, label, percent, price
 from ..learning.model import TreeModel
+from .as_json import print_json, records
 from .data_display import data_section
 from .description import Description
 from .evaluation import Score
@@ -34,9 +34,7 @@ def present(
     saved_to: Path | None = None,
 ) -> None:
     if as_json:
-        print(json.dumps(_as_json(model, dataset, measured), allow_nan=False))
-        for note in dataset.notes if dataset else ():
-            notice(note)
+        print_json(_as_json(model, dataset, measured), dataset.notes if dataset else ())
     else:
         screen = Screen()
         n_rows = int(model.tree.nodes["n_rows"][0])
@@ -52,7 +50,7 @@ def present(
 
 
 def _as_json(model: TreeModel, dataset: Description | None, measured: Score | None) -> dict[str, Any]:
-    score, table = measured or validated_score(model), model.sequence.table.to_dict()
+    score = measured or validated_score(model)
     return {
         "task": model.settings.task,
         "algorithm": model.settings.algorithm,
@@ -66,7 +64,7 @@ def _as_json(model: TreeModel, dataset: Description | None, measured: Score | No
         "risk": model.sequence.risk,
         "validation": score and score._asdict(),
         "importances": dict(zip(model.schema.names, model.importances.tolist(), strict=True)),
-        "cp_table": [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)],
+        "cp_table": records(model.sequence.table),
         "tree": to_text(model),
     }
 

@@ -8,7 +8,6 @@ from ..checks import check_number
 from ..export.python import to_python
 from ..export.rules import Rules
 from ..export.wording import label
-from ..files import replacing
 from ..learning.model import TreeModel
 from .paths import EXPORTS, PICTURES, is_table
 from .screen import some
@@ -58,15 +57,6 @@ def content(model: TreeModel, form: str, output: Path | None, options: Options) 
         table = without_formulas(Rules(model).to_table().to_polars().fill_nan(None))
         return table.write_csv(separator=separator).encode()
     return f"{Rules(model)}\n".encode()
-
-
-def write(content: bytes, output: Path | None) -> None:
-    if output is None:
-        sys.stdout.buffer.write(content)
-        return
-    with replacing(output) as file:
-        file.write(content)
-    notice(f"Wrote {output}.")
 
 
 def _sql(model: TreeModel, options: Options) -> str:

@@ -1,6 +1,5 @@
 """The summary that `fit` and `show` print of a maximum-entropy model."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,13 +12,14 @@ from ..export.wording import counted, label, number, percent
 from ..maxent.features.tables import TableFeatures
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import SOLVERS
-from ..table import Table
+from .as_json import print_json, records
 from .data_display import data_section
 from .description import Description
 from .evaluation import Score
 from .overview import left_out
 from .screen import Screen, grid, some
 from .terminal import notice
+from .verdict import spelled_error
 
 _FEATURES_SHOWN = 15
 
@@ -34,9 +34,7 @@ def present_maxent(
     saved_to: Path | None = None,
 ) -> None:
     if as_json:
-        print(json.dumps(_as_json(model, dataset, score, full), allow_nan=False))
-        for note in dataset.notes if dataset else ():
-            notice(note)
+        print_json(_as_json(model, dataset, score, full), dataset.notes if dataset else ())
     else:
         screen = Screen()
         screen.section("Data", _data(model, dataset, full))
@@ -50,10 +48,6 @@ def present_maxent(
         notice(f"Warning: {model.warning.replace('max_iter', 'max-iter')}")
     if saved_to:
         notice(f"Saved the model to {saved_to}.")
-
-
-def _records(table: Table) -> list[dict[str, Any]]:
-    return [dict(zip(table, row, strict=True)) for row in zip(*table.to_dict().values(), strict=True)]
 
 
 def _as_json(model: MaxEntModel, dataset: Description | None, score: Score | None, full: bool) -> dict[str, Any]:
@@ -74,8 +68,8 @@ def _as_json(model: MaxEntModel, dataset: Description | None, score: Score | Non
         "log_likelihood": model.history[-1, 0],
         "conditional_entropy": model.entropy,
         "validation": score and score._asdict(),
-        "strongest_features": _records(strongest_features(model, None if full else _FEATURES_SHOWN)),
-    } | ({"constraints": _records(constraint_table(model))} if full else {})
+        "strongest_features": records(strongest_features(model, None if full else _FEATURES_SHOWN)),
+    } | ({"constraints": records(constraint_table(model))} if full else {})
 
 
 def _data(model: MaxEntModel, dataset: Description | None, full: bool) -> Iterator[RenderableType]:
@@ -106,8 +100,7 @@ def _accuracy(model: MaxEntModel, score: Score | None) -> Iterator[str]:
         yield "This model was not validated, so its error on new rows is unknown."
         return
     how = f"Cross-validated error ({score.n_folds} folds)" if score.n_folds else "Validation error"
-    spread = f" ± {percent(score.standard_error)}" if score.standard_error else ""
-    yield f"{how}: {percent(score.error)}{spread}, against {percent(score.baseline)} for the commonest class."
+    yield f"{how}: {spelled_error('error', *score[:2])}, against {percent(score.baseline)} for the commonest class."
     if model.settings.class_weight is not None:
         yield "This counts every mistake alike, whatever the class weights."
     elif score.error + 2 * score.standard_error > score.baseline:

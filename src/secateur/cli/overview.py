@@ -8,6 +8,7 @@ from ..export.wording import counted
 from .description import Description
 from .screen import some
 
+WEIGHTS_NOTE = "A weight counts as that many rows, in the standard errors too."
 _NAMES_SHOWN = 25
 
 

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..export.model_file import save_model
+from ..files import replacing
 from ..learning.model import TreeModel
 from ..reading import is_among
+from .terminal import notice
 
 if TYPE_CHECKING:
     from ..maxent.model import MaxEntModel
@@ -23,8 +25,7 @@ def check_output(output: Path | None, *inputs: str | Path | None, option: str = 
         return
     if output.is_dir():
         raise ValueError(f"{option} {output} is a folder. Name a file in it.")
-    if not output.parent.is_dir():
-        raise ValueError(f"{option} {output} is in a folder that does not exist. Make the folder first.")
+    _check_parent(output, option)
     if output.is_file() and any(path and _is_read_as(output, path) for path in inputs):
         raise ValueError(f"{option} {output} is also an input, which would be lost. Choose another name.")
     for path in inputs:
@@ -34,14 +35,18 @@ def check_output(output: Path | None, *inputs: str | Path | None, option: str = 
 
 def check_output_folder(output: Path, data: str) -> None:
     """For a folder of Parquet files, which replaces nothing."""
-    if not output.parent.is_dir():
-        raise ValueError(f"--output {output} is in a folder that does not exist. Make the folder first.")
+    _check_parent(output, "--output")
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise ValueError(f"--output {output} exists already. Name a new or empty folder.")
     if is_table(output) and output.suffix.lower() != ".parquet":
         raise ValueError(f"--output {output} names a file, but a cluster writes a folder of Parquet files. Name one.")
     if is_among(output / "part-0.parquet", data):
         raise ValueError(f"--output {output} would become part of the input, {data}. Choose another place.")
+
+
+def _check_parent(output: Path, option: str) -> None:
+    if not output.parent.is_dir():
+        raise ValueError(f"{option} {output} is in a folder that does not exist. Make the folder first.")
 
 
 def _is_read_as(file: Path, source: str | Path) -> bool:
@@ -75,6 +80,16 @@ def check_report(report: Path | None, model: Path | None, *inputs: str | Path | 
     check_output(report, *inputs, option="--report")
     if report and (report.suffix.lower() not in (".html", ".htm") or (model and model.resolve() == report.resolve())):
         raise ValueError(f"--report {report} needs a name of its own that ends with .html.")
+
+
+def write(content: bytes | memoryview, output: Path | None, what: str = "") -> None:
+    """To standard output, or else to a file, with a notice that names `what` it holds."""
+    if output is None:
+        sys.stdout.buffer.write(content)
+        return
+    with replacing(output) as file:
+        file.write(content)
+    notice(f"Wrote {what} to {output}." if what else f"Wrote {output}.")
 
 
 def save(model: "TreeModel | MaxEntModel", output: Path | None) -> None:

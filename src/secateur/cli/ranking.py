@@ -1,6 +1,5 @@
 """What `rank` prints."""
 
-import json
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -11,10 +10,10 @@ from ..export.wording import counted, label, phrase
 from ..info.ranking import Ranking
 from ..info.scores import Score
 from ..tree.conditions import Interval
+from .as_json import print_json, records
 from .dataset import Dataset
 from .overview import left_out, n_rows, overview
 from .screen import Screen, grid, some
-from .terminal import notice
 
 _COLUMNS_SHOWN = 40
 _FEW_ROWS_A_BRANCH = 5
@@ -24,9 +23,7 @@ _MANY_BRANCHES = 5
 def present(ranking: Ranking, dataset: Dataset, *, as_json: bool, full: bool) -> None:
     scores = {place: score for place, score in ranking.scores.items() if not math.isnan(score.gain)}
     if as_json:
-        print(json.dumps(_as_json(ranking, scores, dataset), allow_nan=False))
-        for note in dataset.notes:
-            notice(note)
+        print_json(_as_json(ranking, scores, dataset), dataset.notes)
         return
     screen, name, target = Screen(), label(dataset.y.name), ranking.target
     impurity = f"{name} has an entropy of {target.entropy:.4f} bits and a Gini of {target.gini:.4f}."
@@ -42,8 +39,7 @@ def _split(ranking: Ranking, place: int, score: Score) -> str:
 
 
 def _as_json(ranking: Ranking, scores: dict[int, Score], dataset: Dataset) -> dict[str, Any]:
-    table = ranking.table().to_dict()
-    rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+    rows = records(ranking.table())
     for row in rows:
         if row["threshold"] == -math.inf:  # which JSON cannot hold
             row["threshold"] = "-inf"

@@ -1,7 +1,6 @@
 """Scoring a file with a saved model."""
 
 import io
-import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +9,10 @@ import polars as pl
 
 from ..export.explanations import explanations
 from ..export.wording import counted
-from ..files import replacing
 from ..learning.model import TreeModel
 from ..reading import Folder, ReadOptions, match_columns
 from ..reading import Reading as FileReading
+from . import paths
 from .magnitudes import check_magnitudes
 from .matching import Findings, read_as_trained
 from .options import Reading
@@ -110,9 +109,4 @@ def write(table: pl.DataFrame, output: Path | None) -> None:
     else:
         empty = '""' if table.width == 1 else ""  # Most readers would skip an empty line.
         without_formulas(table).write_csv(content, separator="\t" if suffix == ".tsv" else ",", null_value=empty)
-    if output is None:
-        sys.stdout.buffer.write(content.getbuffer())
-        return
-    with replacing(output) as file:
-        file.write(content.getbuffer())
-    notice(f"Wrote {counted(table['prediction'].count(), 'prediction')} to {output}.")
+    paths.write(content.getbuffer(), output, counted(table["prediction"].count(), "prediction"))

@@ -45,4 +45,4 @@ def export(
     paths.check_output(output, model)
     options = exporting.Options(dialect, answer, of_class, max_depth, names)
     form = exporting.checked_form(to, output, options)
-    exporting.write(exporting.content(load_model(model), form, output, options), output)
+    paths.write(exporting.content(load_model(model), form, output, options), output)

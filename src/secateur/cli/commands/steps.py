@@ -39,7 +39,6 @@ def steps(
         Shorten no list, and show every level unless --depth is given.
     """
     from ...checks import check_number
-    from ...files import replacing
     from ...learning.job import Job
     from ...steps import drawn_rows, work_out
     from ...steps.formats import LEAST_WIDTH, WIDTH
@@ -47,7 +46,7 @@ def steps(
     from ..dataset import read_dataset
     from ..fitting import settings_for
     from ..screen import Screen
-    from ..terminal import notice, working
+    from ..terminal import working
 
     check_number("--depth", depth, 0, whole=True, optional=True)
     pruning = pruning or Pruning()
@@ -74,14 +73,10 @@ def steps(
         text = solution.to_text(max(screen.console.width, LEAST_WIDTH) if is_on_screen else WIDTH) + "\n"
     else:
         text = solution.to_markdown() if form == "markdown" else solution.to_html()
-    if output is not None:
-        with replacing(output) as file:
-            file.write(text.encode())
-        notice(f"Wrote the steps to {output}.")
-    elif form == "text":
+    if output is None and form == "text":
         print(screen.plain(text), end="")
     else:  # a document is UTF-8, whatever the terminal is
-        sys.stdout.buffer.write(text.encode())
+        paths.write(text.encode(), output, "the steps")
 
 
 def _notes(dataset: "Dataset") -> list[str]:

@@ -1,6 +1,5 @@
 """What `compare` prints."""
 
-import json
 import shlex
 from collections.abc import Iterator
 from typing import Any
@@ -8,10 +7,10 @@ from typing import Any
 from rich.console import RenderableType
 
 from ...export.wording import label
+from ..as_json import print_json
 from ..dataset import Dataset
-from ..overview import left_out, n_rows, overview
+from ..overview import WEIGHTS_NOTE, left_out, n_rows, overview
 from ..screen import Screen, grid
-from ..terminal import notice
 from .contest import Contest, Result
 from .contestants import as_arguments
 from .lessons import guess, lessons, spelled
@@ -21,9 +20,7 @@ def present(contest: Contest, dataset: Dataset, command: str, *, as_json: bool) 
     """`command` is the start of a `secateur fit` on the same table."""
     refusals = [f"Could not fit {name}: {reason}" for name, reason in contest.refusals.items()]
     if as_json:
-        print(json.dumps(_as_json(contest, dataset, command), allow_nan=False))
-        for note in dataset.notes + refusals:
-            notice(note)
+        print_json(_as_json(contest, dataset, command), dataset.notes + refusals)
         return
     screen = Screen()
     screen.section("Data", [*overview(dataset, contest.schema), *_task(dataset)])
@@ -46,7 +43,7 @@ def _task(dataset: Dataset) -> Iterator[str]:
     if dataset.task == "regression":
         yield f"{label(dataset.y.name)} is taken for a quantity, which only CART predicts (--task overrules this)."
     if dataset.weights is not None:
-        yield "A weight counts as that many rows, in the standard errors too."
+        yield WEIGHTS_NOTE
 
 
 def _table(contest: Contest, dataset: Dataset, screen: Screen) -> Iterator[RenderableType]:
