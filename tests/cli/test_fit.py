@@ -217,3 +217,35 @@ def test_rows_that_are_held_out_are_counted(cli):
     out = cli("fit example:watermelon --target 好瓜 --algorithm id3 --early-stopping").out
     assert "17 rows from" in out
     assert "4 of them are held out" in out
+
+
+def test_record_numbers_are_left_out_and_counts_are_not(cli):
+    identifiers = ["MRN", "Patient number", "Case #", "subject", "Medical record number", "住院号", "学号"]
+    counts = ["Platelet number", "cases", "cost per patient", "型号"]
+    table = pl.DataFrame(dict.fromkeys(identifiers + counts, range(30)) | {"y": ["a", "b"] * 15})
+    table.write_csv("t.csv")
+    assert list(json.loads(cli("fit t.csv --target y --json").out)["left_out"]) == identifiers
+
+
+@pytest.mark.parametrize("command", ["fit", "steps"])
+def test_a_short_tables_row_names_are_pointed_out(cli, command):
+    load_example("weather").with_columns(day=pl.format("D{}", pl.int_range(14))).write_csv("t.csv")
+    assert cli(f"{command} t.csv --target class").out.count("Every row has its own day.") == 1
+    for option in "--ignore day", "--features day,outlook":
+        assert "Every row" not in cli(f"{command} t.csv --target class {option}").out
+
+
+def test_a_list_never_hides_just_one_value(cli):
+    pl.DataFrame({"five": list("abcde") * 6, "six": list("abcdef") * 5, "y": [0, 1] * 15}).write_csv("t.csv")
+    out = cli("fit t.csv --target y").out
+    assert "a, b, c, d, e\n" in out
+    assert "a, b, c, d and 2 more\n" in out
+
+
+@pytest.mark.parametrize(("n_ill", "is_doubted"), [(30, False), (8, True)])
+def test_a_risk_group_is_called_chance_only_if_it_may_be(cli, n_ill, is_doubted):
+    ill = np.r_[np.arange(100) < n_ill, np.arange(2900) < 90]
+    pl.DataFrame({"frail": np.arange(3000) < 100, "ill": ill}).write_csv("t.csv")
+    out = cli("fit t.csv --target ill --risk impurity").out
+    assert "Tree (2 leaves" in out
+    assert ("may be chance" in out) == is_doubted

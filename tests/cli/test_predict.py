@@ -176,3 +176,12 @@ def test_the_file_behind_standard_input_is_not_overwritten(cli, monkeypatch, com
 def test_thousands_read_as_fractions_are_refused_under_a_rare_test(cli):
     training = "p,y\n" + "".join(f"{p},{'lo' if p < 8500 else 'hi'}\n" for p in range(500, 9000, 20))
     assert "--any-scale" in answers(cli, training, "p,n\n" + "4.621,0.5\n6.947,0.5\n900,0.5\n" * 3)
+
+
+def test_a_category_that_looks_like_a_missing_value_stays_one(cli):
+    table = pl.DataFrame({"country": ["NA", "?", "DE", "DE", None] * 10, "y": list("abccc") * 10})
+    secateur.CARTClassifier().fit(table.drop("y"), table["y"]).save("model.json")
+    Path("new.csv").write_text("id,country\n1,NA\n2,?\n3,\n4,N/A\n")
+    _, out, err = cli("predict model.json new.csv")
+    assert (out.split()[1:], err) == (list("abcc"), "Read 'N/A' as missing.\n")
+    assert cli("predict model.json new.csv --na NA").out.split()[1:] == list("cbcc")

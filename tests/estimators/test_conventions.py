@@ -6,7 +6,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
+from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, MaxEntClassifier, load_example
 from secateur.learning.settings import ALGORITHMS, Settings
 from secateur.pruning import CostComplexity
 from tests.tables import mixed_table
@@ -93,3 +93,24 @@ def test_a_parameter_that_has_no_effect_is_pointed_out(unused):
 def test_the_log_probability_of_an_absent_class_is_minus_infinity():
     tree = CARTClassifier(pruning=None).fit([[0], [0], [0], [1]], [0, 0, 1, 1], sample_weight=[1, 1, 1, 5])
     assert tree.predict_log_proba([[0], [1]]) == pytest.approx(np.array([np.log([2 / 3, 1 / 3]), [-np.inf, 0]]))
+
+
+@pytest.mark.parametrize("estimator", [CARTClassifier(), MaxEntClassifier()])
+@pytest.mark.parametrize("library", ["to_pandas", "to_arrow", "clone"])
+def test_a_target_left_among_the_columns_is_pointed_out(estimator, library):
+    penguins = load_example("penguins")
+    with pytest.warns(UserWarning, match="X still holds the target, 'species'"):
+        estimator.fit(getattr(penguins, library)(), penguins["species"])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_target_that_is_only_named_after_a_column_is_not():
+    penguins = load_example("penguins").to_pandas().convert_dtypes()
+    for y in penguins["year"] > 2007, (penguins["sex"] == "male").fillna(False):
+        assert CARTClassifier().fit(penguins, y).score(penguins, y) > 0.95
+
+
+def test_a_lazy_table_is_refused_with_the_remedy():
+    penguins = load_example("penguins")
+    with pytest.raises(TypeError, match=r"X\.collect\(\)"):
+        CARTClassifier().fit(penguins.lazy(), penguins["species"])

@@ -10,7 +10,7 @@ from ..data.schema import Column
 from ..export.wording import counted, label
 from ..learning.model import TreeModel
 from .description import Description
-from .overview import WEIGHTS_NOTE, left_out_lines, rows_read
+from .overview import WEIGHTS_NOTE, left_out_lines, rows_read, suspects
 from .overview import n_rows as n_rows_of
 from .screen import grid, some
 
@@ -51,3 +51,5 @@ def data_section(
     if not full and len(used) > _COLUMNS_SHOWN:
         yield f"... and {counted(len(used) - _COLUMNS_SHOWN, 'more column')}."
     yield from left_out_lines(dataset, schema, full)
+    if dataset:
+        yield from suspects(dataset, schema)

@@ -19,7 +19,7 @@ from .evaluation import Score
 from .overview import left_out
 from .screen import Screen, grid, some
 from .terminal import notice
-from .verdict import spelled_error
+from .verdict import doubt, spelled_error
 
 _FEATURES_SHOWN = 15
 
@@ -103,8 +103,7 @@ def _accuracy(model: MaxEntModel, score: Score | None) -> Iterator[str]:
     yield f"{how}: {spelled_error('error', *score[:2])}, against {percent(score.baseline)} for the commonest class."
     if model.settings.class_weight is not None:
         yield "This counts every mistake alike, whatever the class weights."
-    elif score.error + 2 * score.standard_error > score.baseline:
-        verdict = "no better" if score.error >= score.baseline else "not clearly better"
+    elif verdict := doubt(score):
         yield f"Its answers are {verdict} than that guess. For a rare outcome, use its probabilities: predict --proba."
 
 

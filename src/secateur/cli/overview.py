@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from ..data.parsing import Kind
 from ..data.schema import Schema
-from ..export.wording import counted
+from ..export.wording import counted, label
 from .description import Description
 from .screen import some
 
 WEIGHTS_NOTE = "A weight counts as that many rows, in the standard errors too."
 _NAMES_SHOWN = 25
+_ROWS_TO_SUSPECT = 5
 
 
 def n_rows(dataset: Description) -> int:
@@ -29,6 +30,15 @@ def left_out_lines(dataset: Description | None, schema: Schema, full: bool = Fal
         by_reason.setdefault(reason, []).append(name)
     for reason, names in by_reason.items():
         yield f"Left out {some(names, len(names), len(names) if full else _NAMES_SHOWN)}: {reason}."
+
+
+def suspects(dataset: Description, schema: Schema) -> Iterator[str]:
+    """In a table too short to be sure of an identifier, it is used, and ID3 then picks it."""
+    for column in schema.columns:
+        is_unique = column.kind is Kind.CATEGORY and len(column.levels) == n_rows(dataset) >= _ROWS_TO_SUSPECT
+        if is_unique and column.name not in dataset.categorical:
+            name = label(column.name)
+            yield f"Every row has its own {name}. If that only names the rows, leave it out with --ignore."
 
 
 def rows_read(dataset: Description) -> Iterator[str]:

@@ -64,4 +64,5 @@ def grid(*headers: str, left: Iterable[int] = ()) -> Table:
 
 
 def some(values: Iterable[Any], count: int, most: int) -> str:
+    most += count == most + 1  # "and 1 more" would take as much room as the value
     return ", ".join(map(label, islice(values, most))) + (f" and {count - most:,} more" if count > most else "")

@@ -13,7 +13,9 @@ from ..reading import Reading
 from .roles import Roles, is_missing
 
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\s_.-])(id|no)\.?$|^id[\s_.-])|[a-z](Id|ID|No)$|[^\x00-\x7f](?i:id)$|编号$|序号$|編號$|序號$"
+    r"(?i:(^|[\s_.-])(id|no|mrn)\.?$|^id[\s_.-])|[a-z](Id|ID|No)$|[^\x00-\x7f](?i:id)$"
+    r"|(?i:(^|medical[\s_.-]?)(patient|subject|participant|record|case|customer|account|row)[\s_.-]?(number|num|#)?$)"
+    r"|(编|編|序|住院|病案|病历|病歷|学|學|工)[号號]$"
 )
 
 

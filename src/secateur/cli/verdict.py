@@ -8,7 +8,7 @@ from ..learning.model import TreeModel
 from ..pruning.pruners import CostComplexity
 from ..pruning.validation import root_error
 from ..tree.records import NO_GAIN, OUT_OF_LEAVES, PURE, STOPPED_EARLY, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
-from .evaluation import Score
+from .evaluation import Score, mean_and_standard_error
 
 _RARE = 0.4  # of an equal share, so 20% with two classes
 _WHY_NOTHING_GREW = {
@@ -27,9 +27,9 @@ def validated_score(model: TreeModel) -> Score | None:
     table, row, scale = model.sequence.table, model.row, root_error(model.sequence)
     if row is None or "xerror" not in table:
         return None
+    if model.sequence.risk == "impurity":
+        scale *= _brier_scale(model)
     baseline = scale if model.n_folds else scale * float(table["xerror"][0])
-    if model.sequence.risk == "impurity" and model.tree.outcome.n_classes == 2:
-        scale, baseline = scale / 2, baseline / 2  # by custom, only one of two classes is scored
     return Score(scale * float(table["xerror"][row]), scale * float(table["xstd"][row]), baseline, model.n_folds)
 
 
@@ -87,10 +87,33 @@ def accuracy(model: TreeModel, measured: Score | None) -> list[str]:
     has_other_aims = measured and (model.is_reweighted or model.tree.outcome.loss.size)
     if has_other_aims:
         lines.append("This counts every mistake alike, whatever the class weights, priors and losses.")
-    elif model.tree.n_leaves > 1 and score.error + 2 * score.standard_error > score.baseline:
-        verdict = "no better" if score.error >= score.baseline else "not clearly better"
-        lines.append(f"That is {verdict} than no tree at all, so its splits may be chance.")
+    elif model.tree.n_leaves > 1:
+        is_paired = measure == "Brier score" and score.n_folds and not model.is_reweighted
+        if verdict := doubt(score._replace(standard_error=_spread_of_gain(model)) if is_paired else score):
+            lines.append(f"That is {verdict} than no tree at all, so its splits may be chance.")
     return lines
+
+
+def doubt(score: Score) -> str | None:
+    if score.error + 2 * score.standard_error <= score.baseline:
+        return None
+    return "no better" if score.error >= score.baseline else "not clearly better"
+
+
+def _spread_of_gain(model: TreeModel) -> float:
+    """The standard error of the difference between the tree's Brier score and the root's, row by row.
+
+    That of either score is mostly the luck of how many rare rows there are, which is the same for both.
+    """
+    tree = model.tree
+    losses = (tree.estimates**2).sum(axis=1, keepdims=True) - 2 * tree.estimates  # each node by true class, less 1
+    gains = (losses[0] - losses[tree.is_leaf]) * _brier_scale(model)
+    return mean_and_standard_error(gains.ravel(), model.class_counts[tree.is_leaf].ravel())[1]
+
+
+def _brier_scale(model: TreeModel) -> float:
+    """By custom, only one of two classes is scored."""
+    return 0.5 if model.tree.outcome.n_classes == 2 else 1.0
 
 
 def why_only_the_root(model: TreeModel) -> str:

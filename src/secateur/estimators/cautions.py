@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 
 from ..arrays import UNSEEN, Indices
+from ..data.source import is_frame
 from ..learning.fitting import Fitting
 from ..learning.settings import Settings
 from ..pruning.validation import HeldOut
+
+
+def leaks(X: Any, y: Any) -> Iterator[str]:
+    """The name alone proves nothing, since `X["age"] > 60` is called age too."""
+    name = getattr(y, "name", None)
+    if not (isinstance(name, str) and is_frame(X) and name in (table := nw.from_native(X)).columns):
+        return
+    if not table[name].null_count() and np.array_equal(table[name].to_numpy(), y):
+        yield f"X still holds the target, {name!r}, so the model will only copy it. Drop that column from X."
 
 
 def cautions(job: Fitting, has_validation_rows: bool) -> Iterator[str]:

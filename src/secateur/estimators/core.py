@@ -16,8 +16,8 @@ from ..learning.fitting import Fitting
 from ..learning.model import TreeModel
 from ..learning.settings import Settings
 from ..maxent.model import MaxEntModel
-from .cautions import cautions
-from .inputs import checked_table, checked_target
+from .cautions import cautions, leaks
+from .inputs import checked_table, checked_target, checked_validation
 
 AnyJob = TypeVar("AnyJob", bound=Fitting)
 Model = TypeVar("Model", TreeModel, MaxEntModel)
@@ -80,10 +80,9 @@ class TreeCore(Core[TreeModel]):
 
     def _job(self, kind: Callable[..., AnyJob], X: Any, y: Any, sample_weight: Any, X_val: Any, y_val: Any) -> AnyJob:
         parameters: dict[str, Any] = self._preset | {name: getattr(self, name) for name in self._parameter_names()}
-        X_val = None if X_val is None else checked_table(X_val)
-        y_val = None if y_val is None else checked_target(y_val)
+        X_val, y_val = checked_validation(X_val, y_val)
         job = kind(Settings(**parameters), checked_table(X), checked_target(y), sample_weight, X_val, y_val)
-        for caution in cautions(job, has_validation_rows=X_val is not None):
+        for caution in *leaks(X, y), *cautions(job, has_validation_rows=X_val is not None):
             warnings.warn(caution, stacklevel=3)
         return job
 

@@ -25,6 +25,7 @@ from ..maxent.model import MaxEntModel
 from ..maxent.settings import MaxEntSettings
 from ..table import Table
 from .answering import Classifier, answered
+from .cautions import leaks
 from .core import Core
 from .inputs import checked_table, checked_target
 
@@ -97,6 +98,8 @@ class MaxEntClassifier(Classifier, Core[MaxEntModel]):
             self.n_features_in_ = X.shape[1]
         elif self.features is not None and not is_dicts(X):
             self._note_columns(Source(X))
+        for caution in leaks(X, y):
+            warnings.warn(caution, stacklevel=2)
         if isinstance(self.model_.features, FunctionFeatures) and len(self.classes_) > 1:
             for term in np.flatnonzero(self.model_.spreads == 0):
                 name = self.model_.features.terms[term].name

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..files import FilePath
 from .core import TreeCore
-from .inputs import checked_table, checked_target
+from .inputs import checked_target, checked_validation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -89,8 +89,7 @@ class Viewing(TreeCore):
         """
         from ..views.report.tree_page import write_report
 
-        X_val = None if X_val is None else checked_table(X_val)
-        y_val = None if y_val is None else checked_target(y_val)
+        X_val, y_val = checked_validation(X_val, y_val)
         X, y = self._rows(X), checked_target(y)
         write_report(self._model, path, X, y, sample_weight, X_val=X_val, y_val=y_val, names=names)
 

@@ -45,6 +45,7 @@ def steps(
     from .. import paths
     from ..dataset import read_dataset
     from ..fitting import settings_for
+    from ..overview import suspects
     from ..screen import Screen
     from ..terminal import working
 
@@ -66,7 +67,7 @@ def steps(
                 "makes them. Drop it."
             )
         drawn = drawn_rows(job, dataset.X, dataset.y, dataset.weights, dataset.X_val)
-        solution = work_out(job, drawn, depth, full, _notes(dataset))
+        solution = work_out(job, drawn, depth, full, [*_notes(dataset), *suspects(dataset, job.data.schema)])
     screen = Screen()
     if form == "text":
         is_on_screen = output is None and sys.stdout.isatty()
