@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from cyclopts import CycloptsError, UnusedCliTokensError
 
 from .commands import app
-from .options import OPTION_NAMES
+from .options import OPTION_NAMES, flag
 
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
@@ -41,7 +41,7 @@ def _explained(error: Exception) -> str:
             "Separate the names in a list with commas, and put quotes round a name with spaces."
         )
     name, space, rest = str(error).partition(" ")  # the library names a parameter first, in Python's spelling
-    return f"--{name.replace('_', '-')}{space}{rest}" if name in OPTION_NAMES else str(error)
+    return flag(name) + space + rest if name in OPTION_NAMES else str(error)
 
 
 def main() -> None:

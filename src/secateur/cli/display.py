@@ -12,11 +12,10 @@ from rich.text import Text
 from ..export.text import heaviest_nodes, lines, to_text
 from ..export.wording import counted, label, percent, price
 from ..learning.model import TreeModel
-from .as_json import print_json, records
+from .as_json import data_keys, print_json
 from .data_display import data_section
 from .description import Description
 from .evaluation import Score
-from .overview import left_out
 from .screen import Screen, grid
 from .terminal import notice
 from .verdict import accuracy, validated_score, why_only_the_root
@@ -52,19 +51,13 @@ def present(
 def _as_json(model: TreeModel, dataset: Description | None, measured: Score | None) -> dict[str, Any]:
     score = measured or validated_score(model)
     return {
-        "task": model.settings.task,
-        "algorithm": model.settings.algorithm,
-        "target": model.target_name,
-        "classes": None if model.classes is None else model.classes.tolist(),
-        "n_rows": int(model.tree.nodes["n_rows"][0]),
-        "columns": {column.name: column.kind.value for column in model.schema.columns},
-        "left_out": left_out(dataset, model.schema),
+        **data_keys(model, int(model.tree.nodes["n_rows"][0]), model.schema, dataset),
         "n_leaves": model.tree.n_leaves,
         "depth": int(model.tree.depths[-1]),
         "risk": model.sequence.risk,
         "validation": score and score._asdict(),
         "importances": dict(zip(model.schema.names, model.importances.tolist(), strict=True)),
-        "cp_table": records(model.sequence.table),
+        "cp_table": model.sequence.table.to_dicts(),
         "tree": to_text(model),
     }
 

@@ -12,6 +12,7 @@ from ..growing.grower import Progress
 from ..learning.folds import deal, stratified_places
 from ..pruning.validation import rows_behind
 from .dataset import Dataset
+from .description import Rows
 
 
 class Predictor(Protocol):
@@ -96,11 +97,22 @@ def on_validation_rows(model: Predictor, dataset: Dataset) -> Score | None:
     """None if there are none. The baseline answers as most of the training rows do."""
     if dataset.X_val is None or dataset.y_val is None:
         return None
-    errors = row_errors(model, dataset.X_val, dataset.y_val)
     if dataset.task == "regression":
-        mean = np.average(_target(dataset), weights=weights_of(dataset))
-        baseline = (dataset.y_val.cast(float).to_numpy() - mean) ** 2
+        usual = np.average(_target(dataset), weights=weights_of(dataset))
     else:
-        commonest = dataset.y.cast(str)[int(commonest_answer_errors(dataset).argmin())]
-        baseline = (dataset.y_val.cast(str) != commonest).to_numpy()
-    return Score(*mean_and_standard_error(errors, np.ones(len(errors))), float(baseline.mean()), 0)
+        usual = dataset.y.cast(str)[int(commonest_answer_errors(dataset).argmin())]
+    return score_of(error_sums(model, usual, Rows(dataset.X_val, dataset.y_val)))
+
+
+def error_sums(model: Predictor, usual: Any, rows: Rows) -> Floats:
+    """Sums that add up over pieces of the validation rows. `usual` is the baseline's answer: a mean, or text."""
+    if rows.y.is_empty():
+        return np.zeros(4)
+    errors = row_errors(model, rows.X, rows.y)
+    baseline = (rows.y.cast(float) - usual) ** 2 if model.classes is None else rows.y.cast(str) != usual
+    return np.array([len(errors), errors.sum(), errors @ errors, baseline.sum()])
+
+
+def score_of(sums: Floats) -> Score:
+    _, error, square, baseline = (sums / sums[0]).tolist()
+    return Score(error, float(np.sqrt(max(square - error**2, 0) / sums[0])), baseline, 0)

@@ -9,6 +9,7 @@ from ..export.python import to_python
 from ..export.rules import Rules
 from ..export.wording import label
 from ..learning.model import TreeModel
+from .options import flag
 from .paths import EXPORTS, PICTURES, is_table
 from .screen import some
 from .terminal import notice
@@ -37,7 +38,7 @@ def checked_form(to: str | None, output: Path | None, options: Options) -> str:
     for name, value in options._asdict().items():
         forms = PICTURES if name in ("max_depth", "names") else ("sql",)
         if value is not None and form not in forms:
-            raise ValueError(f"--{name.replace('_', '-')} is only for --to {', '.join(forms)}.")
+            raise ValueError(f"{flag(name)} is only for --to {', '.join(forms)}.")
     check_number("max_depth", options.max_depth, 0, whole=True, optional=True)
     return form
 

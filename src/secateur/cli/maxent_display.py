@@ -12,11 +12,10 @@ from ..export.wording import counted, label, number, percent
 from ..maxent.features.tables import TableFeatures
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import SOLVERS
-from .as_json import print_json, records
+from .as_json import data_keys, print_json
 from .data_display import data_section
 from .description import Description
 from .evaluation import Score
-from .overview import left_out
 from .screen import Screen, grid, some
 from .terminal import notice
 from .verdict import doubt, spelled_error
@@ -53,13 +52,7 @@ def present_maxent(
 def _as_json(model: MaxEntModel, dataset: Description | None, score: Score | None, full: bool) -> dict[str, Any]:
     schema = model.schema if isinstance(model.features, TableFeatures) else None
     return {
-        "task": model.settings.task,
-        "algorithm": model.settings.algorithm,
-        "target": model.target_name,
-        "classes": model.classes.tolist(),
-        "n_rows": model.n_rows,
-        "columns": schema and {column.name: column.kind.value for column in schema.columns},
-        "left_out": left_out(dataset, schema) if schema else {},
+        **data_keys(model, model.n_rows, schema, dataset),
         "solver": model.settings.solver,
         "l2": model.settings.l2,
         "n_features": model.empirical.size,
@@ -68,8 +61,8 @@ def _as_json(model: MaxEntModel, dataset: Description | None, score: Score | Non
         "log_likelihood": model.history[-1, 0],
         "conditional_entropy": model.entropy,
         "validation": score and score._asdict(),
-        "strongest_features": records(strongest_features(model, None if full else _FEATURES_SHOWN)),
-    } | ({"constraints": records(constraint_table(model))} if full else {})
+        "strongest_features": strongest_features(model, None if full else _FEATURES_SHOWN).to_dicts(),
+    } | ({"constraints": constraint_table(model).to_dicts()} if full else {})
 
 
 def _data(model: MaxEntModel, dataset: Description | None, full: bool) -> Iterator[RenderableType]:

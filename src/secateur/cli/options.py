@@ -149,4 +149,8 @@ class Reading:
     """Columns to take as categories whatever they hold, separated by commas."""
 
 
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 OPTION_NAMES = {field.name for group in (Growing, Pruning, Classes, MaxEnt) for field in fields(group)} | {"n_leaves"}

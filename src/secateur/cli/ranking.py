@@ -10,7 +10,7 @@ from ..export.wording import counted, label, phrase
 from ..info.ranking import Ranking
 from ..info.scores import Score
 from ..tree.conditions import Interval
-from .as_json import print_json, records
+from .as_json import print_json
 from .dataset import Dataset
 from .overview import left_out, n_rows, overview
 from .screen import Screen, grid, some
@@ -39,7 +39,7 @@ def _split(ranking: Ranking, place: int, score: Score) -> str:
 
 
 def _as_json(ranking: Ranking, scores: dict[int, Score], dataset: Dataset) -> dict[str, Any]:
-    rows = records(ranking.table())
+    rows = ranking.table().to_dicts()
     for row in rows:
         if row["threshold"] == -math.inf:  # which JSON cannot hold
             row["threshold"] = "-inf"

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...checks import check_number
 from ...reading import is_parquet
 from ..fitting import given_options
-from ..options import Growing, MaxEnt, Pruning, Reading
+from ..options import Growing, MaxEnt, Pruning, Reading, flag
 from .options import Cluster
 
 _EXTRA = ("dask", "distributed", "pandas", "pyarrow")
@@ -29,7 +29,7 @@ def check_cluster(cluster: Cluster, data: str) -> None:
 def check_reading(reading: Reading, *, has_types_to_match: bool) -> None:
     for name in given_options(reading):
         if name not in _FOR_ANY_FILE and not (has_types_to_match and name in _FOR_TEXT_CELLS):
-            raise ValueError(f"--{name.replace('_', '-')} has no effect on Parquet files. Drop it.")
+            raise ValueError(f"{flag(name)} has no effect on Parquet files. Drop it.")
 
 
 def check_fit(

@@ -14,7 +14,7 @@ from ...learning.settings import Settings
 from ...parts import Other, added
 from ...reading import Folder
 from ..description import Description, Rows
-from ..evaluation import Predictor, Score, row_errors
+from ..evaluation import Predictor, Score, error_sums, score_of
 from ..matching import Findings
 from ..validation_file import ValidationFile
 from .pieces import Pieces
@@ -49,15 +49,11 @@ class Validation:
         return self._rows.as_columns(rows, described.features, described.roles.target)[:2]
 
     def score(self, model: Predictor) -> Score:
-        """As `on_validation_rows`, from sums."""
-        measure = partial(_error_sums, model, _usual_answer(self._training))
+        measure = partial(error_sums, model, _usual_answer(self._training))
         if isinstance(self._rows, Rows):
-            sums = measure(self._rows)
-        else:
-            with self._rows.progress("Validating"):
-                sums = self._rows.total(partial(_measured, self._file, measure))
-        _, error, square, baseline = (sums / sums[0]).tolist()
-        return Score(error, float(np.sqrt(max(square - error**2, 0) / sums[0])), baseline, 0)
+            return score_of(measure(self._rows))
+        with self._rows.progress("Validating"):
+            return score_of(self._rows.total(partial(_measured, self._file, measure)))
 
 
 def _counted(file: ValidationFile, piece: Folder) -> tuple[int, Findings]:
@@ -67,14 +63,6 @@ def _counted(file: ValidationFile, piece: Folder) -> tuple[int, Findings]:
 
 def _measured(file: ValidationFile, measure: Callable[[Rows], Other], piece: Folder) -> Other:
     return measure(file.read(piece)[0])
-
-
-def _error_sums(model: Predictor, usual: Any, rows: Rows) -> Floats:
-    if rows.y.is_empty():
-        return np.zeros(4)
-    errors = row_errors(model, rows.X, rows.y)
-    baseline = (rows.y.cast(float) - usual) ** 2 if model.classes is None else rows.y.cast(str) != usual
-    return np.array([len(errors), errors.sum(), errors @ errors, baseline.sum()])
 
 
 def _usual_answer(training: ClusterTable) -> Any:

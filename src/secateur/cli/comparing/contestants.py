@@ -9,7 +9,7 @@ from ..dataset import Dataset
 from ..evaluation import Predictor
 from ..fitting import fit_dataset, settings_for
 from ..maxent import fit_maxent_dataset
-from ..options import Classes, Growing, Pruning
+from ..options import Classes, Growing, Pruning, flag
 
 Options = Mapping[str, Any]
 
@@ -57,8 +57,8 @@ def as_arguments(options: Options) -> list[str]:
     """Options as they are typed."""
     arguments: list[str] = []
     for name, given in options.items():
-        flag = f"--{name.replace('_', '-')}"
+        option = flag(name)
         for value in given if isinstance(given, list) else [] if given is None else [given]:
             text = str(value)
-            arguments += [flag] if value is True else [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+            arguments += [option] if value is True else [f"{option}={text}"] if text[:1] == "-" else [option, text]
     return arguments
