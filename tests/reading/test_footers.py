@@ -58,6 +58,12 @@ def test_subtotals(read_text, label):
         read_text(text.replace("245,25", "999,99"))
 
 
+@pytest.mark.filterwarnings("error")
+def test_subtotals_beside_an_infinite_value(read_text):
+    text = "id,n,x\na,1,inf\nb,2,1\nTotal,3,\nc,3,1\nd,4,1\nTotal,7,\n"
+    assert read_text(text).table["id"].to_list() == list("abcd")
+
+
 def test_no_row_of_a_random_table_is_lost(read_text):
     draw = random.Random(0)
     labels = ["Total", "Partial", "Average", "Max"]

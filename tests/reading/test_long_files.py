@@ -31,6 +31,14 @@ def test_a_fault_is_refused_wherever_it_is(read_text, text, line):
         read_text(long_file(text, line=line))
 
 
+@pytest.mark.parametrize("n_rows", [20, 400])
+def test_a_row_of_missing_values_is_no_empty_row(read_text, n_rows):
+    rows = ["1,NA", "NA,NA", ",", *(f"{row},{row % 7}" for row in range(n_rows)), "NA,", ",", "1,2", "NA,NA"]
+    reading = read_text("\n".join(["a,b", *rows]))
+    assert reading.table.height == n_rows + 5
+    assert f"Skipped 2 empty rows (line 4, {n_rows + 6})." in reading.notes
+
+
 def test_lines_are_counted_through_cells_with_line_breaks(read_text):
     with pytest.raises(ValueError, match="'oops' in line 404"):
         read_text(long_file('299,"a\nb\nc",1') + "oops,x,1\n")

@@ -58,7 +58,7 @@ def are_subtotals(grid: Grid, labelled: pl.Series) -> Flags | None:
     agrees = np.zeros(is_labelled.sum(), bool)
     for column in grid.cells:
         numbers = _as_numbers(column).to_numpy()
-        totals, terms = numbers[is_labelled], np.where(is_labelled | np.isnan(numbers), 0, numbers)
+        totals, terms = numbers[is_labelled], np.where(is_labelled | ~np.isfinite(numbers), 0, numbers)
         so_far = terms.cumsum()[is_labelled]
         fits = np.isclose(totals, so_far, 1e-3, 0) | np.isclose(totals, np.diff(so_far, prepend=0), 1e-3, 0)
         # In a column of 0 and 1, many rows fit by chance.

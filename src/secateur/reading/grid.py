@@ -7,7 +7,7 @@ from itertools import zip_longest
 import polars as pl
 
 from .plain_numbers import Parsed
-from .text import tidy, trim
+from .text import is_blank, tidy, trim
 
 
 @dataclass
@@ -46,7 +46,11 @@ class Grid:
 
     def blank_rows(self) -> pl.Series:
         # A row wider than the grid has been cut, and what it lost may not be blank.
-        return self.rows_matching([""] * len(self.cells)) & (self.widths <= len(self.cells))
+        blank = self.rows_matching([""] * len(self.cells)) & (self.widths <= len(self.cells))
+        if self.parsed and self.parsed.plain.markers and blank.any():  # As a number, NA looks like an empty cell.
+            texts = self.parsed.reread(list(self.parsed.plain.numbers), self.lines.filter(blank))
+            blank.scatter(blank.arg_true(), pl.select(pl.all_horizontal(map(is_blank, texts))).to_series())
+        return blank
 
     def extend(self, parts: Sequence["Grid"]) -> None:
         grids = [self, *parts]
