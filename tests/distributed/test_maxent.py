@@ -146,7 +146,7 @@ def test_answers_are_lazy_and_the_rest_is_refused(features, tmp_path):
     for answer in model.predict, model.predict_proba, model.predict_log_proba:
         assert answer(unreadable(X)).npartitions == 2
         assert_allclose(answer(table).compute(), answer(X))
-    assert list(model.predict_proba(table).columns) == [0, 1, 2]
+    assert list(model.predict_proba(table).columns) == ["0", "1", "2"]
     assert model.score(table, table["y"], table["w"]) == pytest.approx(model.score(X, y, weights))
     with pytest.raises(ValueError, match="rows in memory"):
         model.explain(unreadable(X))

@@ -71,6 +71,14 @@ def test_tables_and_dicts_with_blanks_are_interchangeable():
             assert_allclose(model.predict_proba(rows), expected, atol=1e-6)
 
 
+def test_a_column_that_was_blank_in_training_may_hold_anything(tmp_path):
+    table = pd.DataFrame({"note": pd.Series([None] * 4, dtype="string"), "n": [1, None, 3, 4]})
+    MaxEntClassifier().fit(table, list("aabb")).save(tmp_path / "model.json")
+    expected = MaxEntClassifier().fit(table[["n"]], list("aabb")).predict_proba(table)
+    for note in "rare", 2.5, None:
+        assert_allclose(secateur.load(tmp_path / "model.json").predict_proba(table.assign(note=note)), expected)
+
+
 def test_in_dicts_an_absent_number_is_zero_and_a_blank_one_is_the_mean():
     model = MaxEntClassifier().fit([{"n": 2}, {"n": 6}, {}, {}], list("abaa"))
     absent, zero, blank, mean = model.predict_proba([{}, {"n": 0}, {"n": None}, {"n": 4}])

@@ -32,6 +32,20 @@ def test_a_model_that_memorises_noise_is_found_out(report):
     assert float(re.search(r"<strong>([\d.]+)%", page)[1]) > 35
 
 
+def test_other_rows_are_answered_as_given_even_if_they_are_as_many(tmp_path):
+    X = np.random.default_rng(0).normal(size=(200, 1))
+    y, weights = X[:, 0] > 0, np.arange(100) % 3
+    estimator = MaxEntClassifier(class_weight="balanced").fit(X[:100], y[:100], weights)
+
+    def page(X, y):
+        estimator.report(tmp_path / "report.html", X, y, weights)
+        return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    assert "On held-out rows" in page(X[:100], y[:100])
+    other = page(X[100:], ~y[100:])
+    assert "On the rows given" in other and float(re.search(r"<strong>([\d.]+)%", other)[1]) > 80
+
+
 def test_rules_that_have_seen_the_rows_are_not_called_held_out(report, penguins):
     tree, X, y = penguins
     page = report(MaxEntClassifier(features=tree.rules()), X, y)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..data.target import target_name
+from ..maxent.features.means import Means, mean_of_known
 from ..maxent.features.tables import TableFeatures
-from ..maxent.features.terms import Means, mean_of_known
 from ..maxent.fitting import solved
 from ..maxent.model import MaxEntModel
 from ..maxent.settings import SOLVERS, MaxEntSettings

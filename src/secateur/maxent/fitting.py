@@ -25,10 +25,7 @@ from .solving.separation import is_separable
 def fit_maxent(settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any = None) -> MaxEntModel:
     """If the solver falls short, the model's `warning` says why."""
     settings.check()
-    classes, labels, weights = _target(settings, y, sample_weight, count_rows(X))
-    if not weights.all():
-        rows = np.flatnonzero(weights)
-        X, labels, weights = take_rows(X, rows), labels[rows], weights[rows]
+    X, classes, labels, weights = _counted_rows(settings, X, y, sample_weight)
     features, design = _features(settings, X, weights, classes)
     offsets: Floats | float = 0.0
     if not design.is_paired:
@@ -69,9 +66,23 @@ def solved(
     )
 
 
-def _target(settings: MaxEntSettings, y: Any, sample_weight: Any, n_rows: int) -> tuple[NDArray[Any], Indices, Floats]:
-    """The classes that have any weight, each row's position among them, and each row's weight."""
-    if not n_rows:
+def was_fitted_on(model: MaxEntModel, X: Any, y: Any, sample_weight: Any) -> bool:
+    """Whether these rows give the log-likelihood that the solver ended with."""
+    try:
+        X, classes, labels, weights = _counted_rows(model.settings, X, y, sample_weight)
+    except ValueError:  # a table that the settings do not suit was not the one
+        return False
+    if len(labels) != model.n_rows or not np.array_equal(classes, model.classes):
+        return False
+    likelihood = weights @ model.log_estimates(X)[np.arange(len(labels)), labels]
+    return bool(np.isclose(likelihood, model.history[-1, 0], rtol=1e-6, atol=1e-9 * weights.sum()))
+
+
+def _counted_rows(
+    settings: MaxEntSettings, X: Any, y: Any, sample_weight: Any
+) -> tuple[Any, NDArray[Any], Indices, Floats]:
+    """The rows that have any weight, their classes, each row's position among those, and each row's weight."""
+    if not (n_rows := count_rows(X)):
         raise ValueError("The table has no rows to learn from.")
     parsed, weights = parse_target(y, n_rows), parse_weights(sample_weight, n_rows)
     classes, labels = learn_classes(parsed, weights > 0, y)
@@ -79,7 +90,10 @@ def _target(settings: MaxEntSettings, y: Any, sample_weight: Any, n_rows: int) -
         factors = class_factors(settings.class_weight, classes, class_totals(labels, weights, len(classes)))
         weights = parse_weights(weighed(weights, labels, factors), n_rows)
         classes, labels = learn_classes(parsed, weights > 0, y)
-    return classes, labels.astype(np.intp), np.ascontiguousarray(weights)
+    if not weights.all():
+        rows = np.flatnonzero(weights)
+        X, labels, weights = take_rows(X, rows), labels[rows], weights[rows]
+    return X, classes, labels.astype(np.intp), np.ascontiguousarray(weights)
 
 
 def _features(settings: MaxEntSettings, X: Any, weights: Floats, classes: NDArray[Any]) -> tuple[Features, Design]:
@@ -108,4 +122,4 @@ def _uncentred(expectations: Floats, centres: Floats) -> Floats:
 def _ending(settings: MaxEntSettings, problem: Problem, course: Course) -> str:
     if not settings.l2 and is_separable(problem, course.point):
         return "separable"
-    return "converged" if course.steps[-1][2] <= settings.tol else "max_iter" if course.is_over else "stalled"
+    return "converged" if course.gap <= settings.tol else "max_iter" if course.is_over else "stalled"

@@ -13,8 +13,9 @@ from scipy import sparse
 from ...arrays import Floats, Indices
 from ...data.parsing import Level, is_missing, plain
 from ..design import Design, after_bias, as_cells
+from .means import mean_of_known
 from .rows import as_dicts, first_extreme, is_dicts, too_large
-from .terms import BIAS, Term, mean_of_known
+from .terms import BIAS, Term
 
 
 class _Entries(NamedTuple):

@@ -9,11 +9,12 @@ from scipy import sparse
 
 from ...arrays import Floats
 from ...data.parsing import DAY, Kind
-from ...data.schema import Schema, learn_schema
+from ...data.schema import Column, Schema, learn_schema
 from ...data.source import Source
 from ..design import Design, after_bias
+from .means import Means, mean_of_known
 from .rows import first_extreme, is_dicts, too_large
-from .terms import BIAS, Means, Term, mean_of_known
+from .terms import BIAS, Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class TableFeatures:
         blank = cls.uncentred(schema)
         numbers = blank.numbers(matrix)
         features = blank.centred(mean_of_known(numbers, weights))
+        if features.numeric != blank.numeric:
+            numbers = features.numbers(matrix)
         return features, features.design_of(matrix, numbers, n_classes, bool(features.with_holes))
 
     @classmethod
@@ -38,8 +41,12 @@ class TableFeatures:
         return cls(schema, np.empty(0), frozenset())
 
     def centred(self, means: Means) -> Self:
-        with_holes = frozenset(np.compress(means.has_holes, self.numeric).tolist())
-        return replace(self, centres=means.values, with_holes=with_holes)
+        """A column of blanks only seems to be numbers. As a category with no levels, it takes any value later."""
+        has_values, columns = means.masses > 0, list(self.schema.columns)
+        for i in np.compress(~has_values, self.numeric).tolist():
+            columns[i] = Column(columns[i].name, Kind.CATEGORY)
+        with_holes = frozenset(np.compress(means.has_holes & has_values, self.numeric).tolist())
+        return type(self)(replace(self.schema, columns=tuple(columns)), means.values[has_values], with_holes)
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -57,11 +64,15 @@ class TableFeatures:
             terms += [Term(column.name, "level", level) for level in column.levels]
         return terms
 
+    @cached_property
+    def _with_terms(self) -> set[int]:
+        return {*self.numeric, *(i for i, column in enumerate(self.schema.columns) if column.levels)}
+
     def design(self, X: Any, n_classes: int) -> Design:
-        matrix = self.schema.encode(Source(self._as_table(X)))
+        matrix = self.schema.encode(Source(self.as_table(X)), self._with_terms)
         return self.design_of(matrix, self.numbers(matrix), n_classes, True)
 
-    def _as_table(self, X: Any) -> Any:
+    def as_table(self, X: Any) -> Any:
         if sparse.issparse(X):
             return X.toarray()
         if not is_dicts(X):

@@ -24,7 +24,7 @@ def solve_by_lbfgs(problem: Problem, course: Course) -> None:
     while not course.is_over and n_idle < 3:  # rounding can put a very small tol out of reach
         before = course.point.objective
         _descend(problem, course)
-        gap = course.steps[-1][2]
+        gap = course.gap
         n_idle = 0 if gap < least_gap / 2 or course.point.objective < before * (1 - _ROUNDING) else n_idle + 1
         least_gap = min(least_gap, gap)
 

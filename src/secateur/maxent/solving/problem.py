@@ -113,5 +113,9 @@ class Course:
         self.steps.append((-size * point.loss, -size * point.objective, self._problem.gap(point)))
 
     @property
+    def gap(self) -> float:
+        return self.steps[-1][2]
+
+    @property
     def is_over(self) -> bool:
-        return self.steps[-1][2] <= self._tol or len(self.steps) > self._max_iter
+        return self.gap <= self._tol or len(self.steps) > self._max_iter

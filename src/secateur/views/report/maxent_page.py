@@ -14,9 +14,9 @@ from ...export.wording import label
 from ...files import FilePath, replacing
 from ...learning.folds import deal, stratified_places
 from ...maxent.features.matrices import RuleFeatures
-from ...maxent.features.rows import count_rows, is_dicts
+from ...maxent.features.rows import count_rows
 from ...maxent.features.tables import TableFeatures
-from ...maxent.fitting import fit_maxent
+from ...maxent.fitting import fit_maxent, was_fitted_on
 from ...maxent.model import MaxEntModel
 from ...maxent.settings import SOLVERS
 from ...table import Table
@@ -38,8 +38,8 @@ def write_maxent_report(
     weights, constraints = parse_weights(sample_weight, count_rows(X)), constraint_table(model)
     largest = np.sort(np.argsort(-np.abs(constraints["weight"]), kind="stable")[:_CONSTRAINTS_SHOWN])
     schema, matrix = Schema((), is_named=False), np.empty((len(weights), 0))
-    if isinstance(model.features, TableFeatures) and not is_dicts(X):
-        schema, matrix = model.schema, model.schema.encode(Source(X))
+    if isinstance(model.features, TableFeatures):
+        schema, matrix = model.schema, model.schema.encode(Source(model.features.as_table(X)))
     with replacing(path) as file:
         scored = _scored(model, X, y, weights)
         page = filled(
@@ -60,10 +60,10 @@ def write_maxent_report(
 
 
 def _scored(model: MaxEntModel, X: Any, y: Any, weights: Floats) -> Scored | None:
+    if not was_fitted_on(model, X, y, weights):
+        return as_given(model.predict(X), weights)
     labels = class_positions(parse_target(y, len(weights)), model.classes)
     rows = np.flatnonzero((weights > 0) & (labels < len(model.classes)))
-    if len(rows) != model.n_rows:
-        return as_given(model.predict(X), weights)
     n_folds = min(_N_FOLDS, len(rows))
     dealt = deal(stratified_places(labels[rows], len(rows)), n_folds, seed=0)
 
