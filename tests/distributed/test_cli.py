@@ -89,11 +89,15 @@ def joined(client):
         "--target band --ignore price,row_id --validation later --max-depth 3",
         "--target price --features size,colour --validation later --pruning reduced-error --max-depth 5",
         "--target sold --features size,colour --validation later.csv --pruning entropy-penalty --weights w",
-        "--target band --features size,colour --algorithm maxent --validation later --class-weight 1=0 --tol 1e-3",
     ],
 )
 def test_the_summary_is_the_one_from_memory(cli, joined, small_nodes, options):
     small_nodes(150)
+    assert cli(f"fit sales {options} {joined}") == cli(f"fit sales {options}")
+
+
+def test_so_is_that_of_maximum_entropy(cli, joined):
+    options = "--target band --features size,colour --algorithm maxent --validation later --class-weight 1=0 --tol 1e-3"
     assert cli(f"fit sales {options} {joined}") == cli(f"fit sales {options}")
 
 
@@ -112,7 +116,7 @@ def test_a_file_a_folder_and_a_glob_give_one_model(cli, joined):
 
 def test_it_says_what_differs_from_memory(cli, joined, small_nodes, monkeypatch):
     small_nodes(50)
-    monkeypatch.setattr(sizes, "MAX_LEAVES", 20)
+    monkeypatch.setattr(sizes, "_MAX_LEAVES", 20)
     out, err = cli(f"fit sales --target price --features size --pruning none --max-bins 4 -o m.json {joined}")
     assert "This tree was not validated" in out
     assert "add --validation" in err
