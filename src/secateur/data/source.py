@@ -80,9 +80,11 @@ class Source:
         return False
 
     def numbers(self, rows: slice = ALL_ROWS) -> Floats:
-        """Rows of a numeric table, without a copy if it is a matrix of float64 already."""
+        """Rows of a numeric table. A whole matrix of float64 is not copied; a stretch is, to bring it into the cache."""
         some = self._numeric_table if rows is ALL_ROWS else self._numeric_table[rows]
-        return np.asarray(some if isinstance(some, np.ndarray) else some.to_numpy(), np.float64)
+        if not isinstance(some, np.ndarray):
+            return np.asarray(some.to_numpy(), np.float64)
+        return some.astype(np.float64, copy=rows is not ALL_ROWS)
 
     @cached_property
     def _numeric_table(self) -> Any:
