@@ -6,6 +6,8 @@ import os
 import platform
 from importlib.metadata import version
 
+from .harness import compile_kernels
+
 NAMES = (
     "one_tree",
     "million_rows",
@@ -47,5 +49,6 @@ if unknown := set(names) - set(NAMES):
 
 print(f"Python {platform.python_version()} on {os.cpu_count()} {platform.machine()} cores")
 print(", ".join(f"{library} {version(library)}" for library in LIBRARIES))
+compile_kernels()
 for name in names:
     importlib.import_module(f"benchmarks.{name}").run()

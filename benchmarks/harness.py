@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from secateur import C45Classifier, CARTClassifier, load_example
+
 _MAX_REPEATS = 5
 _ENOUGH_SECONDS = 10
 
@@ -17,6 +19,13 @@ class Result(NamedTuple):
     n_leaves: int
     error: float
     """A share of mistakes, or a squared error relative to the variance."""
+
+
+def compile_kernels() -> None:
+    """A slow job is run only once, so it must not be the one that compiles."""
+    penguins = load_example("penguins")
+    for estimator in CARTClassifier, C45Classifier:
+        estimator().fit(penguins.drop("species"), penguins["species"]).predict(penguins)
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
