@@ -80,7 +80,7 @@ class Source:
         return False
 
     def numbers(self, rows: slice = ALL_ROWS) -> Floats:
-        """Rows of a numeric table. A whole matrix of float64 is not copied; a stretch is, to bring it into the cache."""
+        """Rows of a numeric table. A whole matrix of float64 is not copied. A stretch is, to get it in the cache."""
         some = self._numeric_table if rows is ALL_ROWS else self._numeric_table[rows]
         if not isinstance(some, np.ndarray):
             return np.asarray(some.to_numpy(), np.float64)

@@ -30,6 +30,7 @@ Progress = Callable[[float], None]
 
 _CELLS_A_CALL = 1 << 25
 _CELLS_A_SHARED_CALL = 1 << 22
+_CELLS_WORTH_A_CALL = 1 << 18
 _CELLS_A_BEST_FIRST_CALL = 1 << 15
 _NODES_A_CALL = 1 << 13
 _ROOM_FOR_SHARED_ROWS = 4
@@ -72,7 +73,9 @@ class Grower:
             progress(1.0)
             return tree
         pieces, shoots = Pieces(), [Shoot(0, lambda: sample, sample.size, 0, work=1.0)]
-        cells = _CELLS_A_CALL if workers.count == 1 else _CELLS_A_SHARED_CALL
+        cells = _CELLS_A_CALL
+        if workers.count > 1:  # no more than the root's, so that the other threads soon have work
+            cells = min(max(sample.size * len(self.problem.n_levels), _CELLS_WORTH_A_CALL), _CELLS_A_SHARED_CALL)
         for growth in workers.run(partial(self.advance, n_cells=cells), shoots):
             new = _collect(growth, pieces)
             shoots += new

@@ -9,15 +9,10 @@ from .lists import (
     Entries,
     copy_entries,
     divide,
-    divide_distinct,
-    divide_long_runs,
     row_of,
-    take_second,
 )
 from .offers import Site
 from .tally import Tally
-
-_LONG_RUN = 16
 
 
 @inlined
@@ -58,10 +53,8 @@ def halve_lists(lists: Entries, start: int, n_first: int, moves: Entries, offers
         if entries[0] & MISSING:
             entries[n_first] = MISSING
             continue
-        if offers[column]["n_runs"] == len(entries):
-            divide_distinct(entries, moves, entries, spare)
-        elif offers[column]["n_runs"] * _LONG_RUN < len(entries):
-            divide_long_runs(entries, offers[column]["n_known"], moves, entries, spare)
+        if offers[column]["n_runs"] == len(entries):  # two calls, so that each is compiled for its own case
+            divide(entries, moves, entries, spare, False)
         else:
-            divide(entries, moves, entries, spare)
-        take_second(spare, entries[n_first:])
+            divide(entries, moves, entries, spare, True)
+        copy_entries(spare, entries[n_first:])

@@ -4,22 +4,26 @@ An entry is 4 bytes: the row's number within its node, and two flags. Missing va
 once, at the root, and dividing keeps the order, so the search never looks at a value.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import at, inlined, kernel, signed, step
+from ..jit import at, inlined, kernel, signed
+from .packs import PACK, WHOLE_PACK, append, flagged, having, load, look_up
 
 Entries = NDArray[np.uint32]
+_Dealt = tuple[int, int, int, int]
+"""How many entries each child has, and whether the next that each gets starts a run."""
 
 NEW_VALUE = 1
 """The entry starts a run."""
 MISSING = 2
 """On the first entry, this also retires a column that has nothing more to offer."""
 ROW_SHIFT = 2
-_ONE = np.uintp(1)
 SECOND_SHIFT = 31
 """A row's *move* is its entry in its child, without flags, and with this bit set if that is the second child."""
-_ENTRY_BITS = np.uint32((1 << SECOND_SHIFT) - 1)
+_TO_SECOND = 1 << SECOND_SHIFT
 NOWHERE = np.uint32((1 << 32) - 1)
 """The branch of a row that no single branch takes."""
 
@@ -51,73 +55,48 @@ def copy_entries(source: Entries, target: Entries) -> None:
         target[i] = source[i]
 
 
-# The three ways to deal a list into two write each entry to both and keep it in one, which avoids a branch that the
-# processor could not predict. So both need room for one entry more than they keep. `first` may be `entries` itself.
+@inlined
+def _run_starts(starts: int, others: int, is_waiting: int) -> tuple[int, int]:
+    """Which of a child's entries in a pack start a run, and whether a run is then still waiting for its first.
 
-
-@step
-def divide(entries: Entries, moves: Entries, first: Entries, second: Entries) -> None:
-    n_first = n_second = np.uintp(0)
-    first_flags = second_flags = np.uintp(NEW_VALUE)  # a run's flag waits for the child's next entry
-    for i in range(len(entries)):
-        move, flags = np.uintp(moves[row_of(entries[i])]), np.uintp(entries[i] & (NEW_VALUE | MISSING))
-        first_flags |= flags
-        second_flags |= flags
-        first[n_first], second[n_second] = move | first_flags, move | second_flags
-        to_second = move >> np.uintp(SECOND_SHIFT)
-        first_flags &= to_second
-        second_flags &= to_second ^ _ONE
-        n_first += to_second ^ _ONE
-        n_second += to_second
-
-
-@step
-def divide_distinct(entries: Entries, moves: Entries, first: Entries, second: Entries) -> None:
-    """For a list with no tie and no missing value, in which every entry starts a run."""
-    n_first = n_second = np.uintp(0)
-    for i in range(len(entries)):
-        move = np.uintp(moves[row_of(entries[i])])
-        first[n_first] = second[n_second] = move | np.uintp(NEW_VALUE)
-        n_first += _ONE - (move >> np.uintp(SECOND_SHIFT))
-        n_second += move >> np.uintp(SECOND_SHIFT)
-
-
-@step
-def divide_long_runs(entries: Entries, n_known: int, moves: Entries, first: Entries, second: Entries) -> None:
-    """For a list of few runs, where it pays to stop at the end of each and set the flags there."""
-    i = n_first = n_second = np.uintp(0)
-    while i < np.uintp(len(entries)):
-        is_known = bool(i < np.uintp(n_known))
-        first_start, second_start, last = n_first, n_second, np.uintp(n_known if is_known else len(entries)) - _ONE
-        entry = entries[i]
-        while True:
-            move = np.uintp(moves[row_of(entry)])
-            first[n_first] = second[n_second] = move
-            n_first += _ONE - (move >> np.uintp(SECOND_SHIFT))
-            n_second += move >> np.uintp(SECOND_SHIFT)
-            if i == last:
-                break
-            entry = entries[i + _ONE]
-            if entry & NEW_VALUE:
-                break
-            i += _ONE
-        i += _ONE
-        _flag_run(first[first_start:n_first], is_known)
-        _flag_run(second[second_start:n_second], is_known)
+    A start on one of the other child's entries is carried, by the addition, to the next of this child's own.
+    """
+    starts, carriers = starts | is_waiting, others & WHOLE_PACK >> 1
+    reached = (starts & carriers) + carriers | starts
+    return reached, (reached & others) >> PACK - 1
 
 
 @inlined
-def _flag_run(run: Entries, is_known: bool) -> None:
-    if is_known and len(run):
-        run[0] |= NEW_VALUE
-    for i in range(0 if is_known else len(run)):
-        run[i] |= MISSING
+def _deal_pack(
+    pack: Any, live: int, moves: Entries, first: Entries, second: Entries, has_ties: bool, dealt: _Dealt
+) -> _Dealt:
+    n_first, n_second, first_waits, second_waits = dealt
+    moved = look_up(moves, pack, ROW_SHIFT)
+    to_second = having(moved, _TO_SECOND)
+    to_first = to_second ^ WHOLE_PACK
+    first_starts = second_starts = WHOLE_PACK
+    if has_ties:
+        first_starts, first_waits = _run_starts(having(pack, NEW_VALUE), to_second, first_waits)
+        second_starts, second_waits = _run_starts(having(pack, NEW_VALUE), to_first, second_waits)
+        moved = flagged(moved, MISSING, having(pack, MISSING))
+    n_first = append(first, n_first, flagged(moved, NEW_VALUE, first_starts), to_first & live)
+    moved = flagged(moved, _TO_SECOND, WHOLE_PACK)
+    n_second = append(second, n_second, flagged(moved, NEW_VALUE, second_starts), to_second & live)
+    return n_first, n_second, first_waits, second_waits
 
 
 @inlined
-def take_second(second: Entries, target: Entries) -> None:
-    for i in range(len(target)):
-        target[i] = second[i] & _ENTRY_BITS
+def divide(entries: Entries, moves: Entries, first: Entries, second: Entries, has_ties: bool) -> None:
+    """Deal a list into two, each with room for one entry more than it gets. `first` may be `entries` itself.
+
+    Without `has_ties`, every entry must start a run, and none be missing.
+    """
+    dealt, n_whole = (0, 0, 1, 1), len(entries) // PACK * PACK
+    for start in range(0, n_whole, PACK):
+        dealt = _deal_pack(load(entries, start, WHOLE_PACK), WHOLE_PACK, moves, first, second, has_ties, dealt)
+    if n_whole < len(entries):
+        live = (1 << len(entries) - n_whole) - 1
+        _deal_pack(load(entries, n_whole, live), live, moves, first, second, has_ties, dealt)
 
 
 @kernel
@@ -127,4 +106,4 @@ def select_rows(lists: Entries, start: int, moves: Entries, selected: Entries, s
         if lists[column, start] & MISSING:
             selected[column, 0] = MISSING
         else:
-            divide(lists[column, start : start + len(moves)], moves, selected[column], spare)
+            divide(lists[column, start : start + len(moves)], moves, selected[column], spare, True)

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..arrays import Floats, Record
-from ..jit import at, inlined, step, viewing
+from ..jit import at, inlined, signed, step, viewing
 from .criteria import MASS, SIZE, SLOTS, SQUARES, add, clear
-from .lists import MISSING, NEW_VALUE, Entries, count_runs, row_of, run_end
+from .lists import MISSING, NEW_VALUE, Entries, row_of, run_end
 from .tally import Tally, add_rows
 from .workspace import KNOWN, WHOLE
 
@@ -37,10 +39,11 @@ def survey(entries: Entries, offer: Record) -> None:
     offer["n_known"] = offer["n_runs"] = 0
     if entries[0] & MISSING:
         return
-    n_known = len(entries)
-    while entries[at(n_known - 1)] & MISSING:
-        n_known -= 1
-    n_runs = count_runs(entries[:n_known])
+    n_missing = n_starts = np.uint32(0)
+    for i in range(len(entries)):
+        n_missing = np.uint32(n_missing + (entries[i] & MISSING))
+        n_starts = np.uint32(n_starts + (entries[i] & (MISSING | NEW_VALUE) == NEW_VALUE))
+    n_known, n_runs = len(entries) - signed(n_missing) // MISSING, signed(n_starts)
     if n_runs == 1:
         entries[0] |= MISSING
     else:
@@ -58,22 +61,22 @@ def leave_out(missing: Entries, tally: Tally, stats: Floats) -> None:
 
 @inlined
 def _fill_one_slot(entries: Entries, tally: Tally, buckets: Floats) -> None:
-    level, end, total, mass = 0, len(entries), 0.0, 0.0
-    n_levels = count_runs(entries)
+    level, end, total, mass = len(buckets), len(entries), 0.0, 0.0
     for i in range(len(entries) - 1, -1, -1):  # backwards, so that a run ends on its own flag
         entry = entries[at(i)]
         total += tally.amounts[row_of(entry)]
         if not tally.unweighted:
             mass += tally.masses[row_of(entry)]
         if entry & NEW_VALUE:
-            level += 1
-            bucket = buckets[n_levels - level]
+            level -= 1
+            bucket = buckets[at(level)]
             bucket[MASS], bucket[SIZE], bucket[SLOTS] = end - i if tally.unweighted else mass, end - i, total
             end, total, mass = i, 0.0, 0.0
 
 
 @step
 def fill_buckets(entries: Entries, tally: Tally, buckets: Floats) -> None:
+    """There is one bucket for each run."""
     if tally.criterion == SQUARES:
         _fill_one_slot(entries, tally, buckets)
         return

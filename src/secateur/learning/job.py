@@ -85,16 +85,12 @@ class Job(Fitting):
         table = Sample.of_table(self.data.matrix, self.data.weights, self.workers)
         if not self.folds:
             return self._main(risk, table, self.workers)
+        # On its own, so that no thread is left idle while an eleventh tree grows.
+        grown, sequence = self._main(risk, table.reweighted(self.data.weights), self.workers)
         is_large = self.data.matrix.size > _LARGE
-        trees = self.workers.limited_to(_MAX_LARGE_TREES_AT_ONCE if is_large else 1 + len(self.folds))
+        trees = self.workers.limited_to(_MAX_LARGE_TREES_AT_ONCE if is_large else len(self.folds))
         within = self.workers.limited_to(-(-self.workers.count // trees.count) if is_large else 1)
-        score = partial(self._score_fold, risk, table, workers=within)
-        if is_large:  # on its own, so that no thread is left idle while an eleventh tree grows
-            grown, sequence = self._main(risk, table.reweighted(self.data.weights), self.workers)
-            scores = trees.map(score, self.folds)
-        else:
-            tasks: list[Callable[[], Any]] = [lambda: self._main(risk, table.reweighted(self.data.weights), within)]
-            (grown, sequence), *scores = trees.map(lambda task: task(), tasks + [partial(score, f) for f in self.folds])
+        scores = trees.map(partial(self._score_fold, risk, table, workers=within), self.folds)
         return grown, cross_validated(sequence, scores)
 
     def _main(self, risk: str, sample: Sample, workers: Workers) -> tuple[Grown, Sequence]:

@@ -61,7 +61,7 @@ def choose_binary(
         known = scratch.stats[KNOWN if n_known < len(entries) else WHOLE, : tally.width]
         first, last = int(min_leaf), n_known - int(min_leaf)
         if n_levels[column]:
-            fill_buckets(entries[:n_known], tally, scratch.buckets)
+            fill_buckets(entries[:n_known], tally, scratch.buckets[: offer["n_runs"]])
             side, unsplit = scratch.stats[WORKING, : tally.width], purity(tally.criterion, known)
             parting = Parting(tally.criterion, tally.tolerance, min_leaf, unsplit, known, scratch.buckets, side)
             offer["gain"] = part_levels(parting, offer["n_runs"], one_vs_rest, bar, scratch)

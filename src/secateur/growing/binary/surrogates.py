@@ -7,7 +7,7 @@ placed. So agreement, the weight of rows that both splits send the same way, com
 from typing import NamedTuple
 
 from ...arrays import TIE, Floats, Ints, Record, Records
-from ...jit import at, step, summing
+from ...jit import at, inlined, signed, step, summing
 from ...tree.records import HIGH_FIRST
 from ..lists import NEW_VALUE, Entries, row_of
 from ..thresholds import BLOCK, block_sum, block_sums, has_cut
@@ -85,6 +85,11 @@ def _entries_for_a_side(entries: Entries, leans: Floats, start: int, direction: 
     return taken
 
 
+@inlined
+def _can_cut(entries: Entries, cut: int, first: int) -> int:
+    return signed(entries[at(cut)]) & NEW_VALUE & (cut >= first)
+
+
 @step
 def _imitate_by_threshold(
     entries: Entries, leans: Floats, unweighted: bool, net: float, gross: float, bar: float
@@ -95,8 +100,8 @@ def _imitate_by_threshold(
     """
     first = _entries_for_a_side(entries, leans, 0, 1)
     last = len(entries) - _entries_for_a_side(entries, leans, len(entries) - 1, -1)
-    best, best_cut = 0.0, 0
     distance, needed = -net / 2, bar - gross / 2
+    best_start, best_distance = -1, 0.0
     for start in range(0, last, BLOCK):
         if start + BLOCK <= last:
             if unweighted:
@@ -107,14 +112,21 @@ def _imitate_by_threshold(
             if is_hopeless or not has_cut(entries, start):
                 distance += total
                 continue
+        before, peak = distance, 0.0
         for i in range(start, min(start + BLOCK, last)):
             distance += leans[row_of(entries[at(i)])]
-            if (abs(distance) > needed) & (entries[at(i + 1)] & NEW_VALUE > 0) & (i + 1 >= first):
-                best, best_cut = distance, i + 1
-                needed = abs(distance) + TIE * gross
-    if best_cut == 0:
+            peak = max(peak, abs(distance) * _can_cut(entries, i + 1, first))
+        if peak > needed:
+            best_start, best_distance, needed = start, before, peak + TIE * gross
+    if best_start < 0:
         return 0.0, 0
-    return best + (gross if best > 0 else -gross) / 2, best_cut
+    cut, distance, nearly_best = best_start, best_distance, needed - 2 * TIE * gross
+    while cut < last:  # only the best block is searched for the place of its peak
+        distance += leans[row_of(entries[at(cut)])]
+        cut += 1
+        if abs(distance) * _can_cut(entries, cut, first) > nearly_best:
+            break
+    return distance + (gross if distance > 0 else -gross) / 2, cut
 
 
 @step

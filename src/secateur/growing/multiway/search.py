@@ -82,7 +82,7 @@ def choose_multiway(site: Site, n_levels: Ints, limits: Limits, rules: Multiway,
         leave_out(entries[n_known:], tally, scratch.stats)
         entries, known = entries[:n_known], scratch.stats[KNOWN, : tally.width]
         if n_levels[column]:
-            fill_buckets(entries, tally, scratch.buckets)
+            fill_buckets(entries, tally, scratch.buckets[: offer["n_runs"]])
             terms = _offer_levels(scratch.buckets, known, limits.min_leaf - rules.slack, offer)
         else:
             least = min_cut_side(limits, rules, known[MASS], len(scratch.class_slots)) - rules.slack
