@@ -27,8 +27,8 @@ def _apply(X: Any, function: Callable[[Any], Any]) -> Any:
 
 
 def _labelled(answer: Answer, name: Any, X: Any) -> Any:
-    found = answer(X)
     """Parquet needs names that are text, and a type for every column."""
+    found = answer(X)
     if found.ndim > 1:
         return pd.DataFrame(found, X.index, list(map(str, name)))
     return pd.Series(found, X.index, "string" if found.dtype == object else found.dtype, name)

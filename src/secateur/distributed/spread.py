@@ -50,6 +50,10 @@ def started(tasks: Iterable[Delayed]) -> list[Future[Any]]:
         return current_client().compute(list(tasks), optimize_graph=False)  # type: ignore[no-any-return]
 
 
+def result_of(task: Delayed) -> Any:
+    return started([task])[0].result()
+
+
 @dataclass(frozen=True)
 class Spread(Generic[Part]):
     """`Parts` on a cluster. A part is an array or a tuple, since Dask must know its size to spill it in time.
@@ -72,7 +76,7 @@ class Spread(Generic[Part]):
         *others: "Spread[Any] | Sequence[Any]",
         combine: Callable[[Other, Other], Other] = added,
     ) -> Other:
-        return started([combined(self.tasks(measure, *others), combine)])[0].result()  # type: ignore[no-any-return]
+        return result_of(combined(self.tasks(measure, *others), combine))  # type: ignore[no-any-return]
 
     def tasks(self, function: Callable[..., Any], *others: "Spread[Any] | Sequence[Any]") -> list[Any]:
         """The calls, not yet started."""

@@ -1,1 +1,1 @@
-"""A model as text, as a table, and as a file."""
+"""A model as text, tables, rules, SQL, Python and a file."""

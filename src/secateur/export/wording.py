@@ -70,10 +70,9 @@ def level_list(condition: Among, column: Column, max_levels: int | None) -> str:
     texts = [label(column.levels[level]) for level in condition.levels[:max_levels]]
     if len(condition.levels) == 1:
         return texts[0]
+    listed = ", ".join(f'"{text}"' if "," in text else text for text in texts)
     n_hidden = len(condition.levels) - len(texts)
-    return ", ".join(f'"{text}"' if "," in text else text for text in texts) + f" and {n_hidden:,} more" * (
-        n_hidden > 0
-    )
+    return f"{listed} and {n_hidden:,} more" if n_hidden else listed
 
 
 def bounds(condition: Interval, column: Column) -> list[tuple[str, str]]:

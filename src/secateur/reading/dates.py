@@ -71,13 +71,8 @@ def plain_dates(name: str, cells: pl.Series, notes: Notes) -> pl.Series | None:
     ]
     if len(patterns) != 1 or present(dates := parse(cells, patterns[0])) < present(cells):
         return None
-    if (
-        not pl.concat([dates.to_frame().min(), dates.to_frame().max()])
-        .to_series()
-        .dt.year()
-        .is_between(1000, 9999)
-        .all()
-    ):
+    extremes = pl.concat([dates.to_frame().min(), dates.to_frame().max()]).to_series()
+    if not extremes.dt.year().is_between(1000, 9999).all():
         return None
     _report_format(name, start[0], dates.head(_SAMPLE_SIZE).drop_nulls()[0], patterns[0], notes)
     return dates if dates.dtype == pl.Date else _without_midnight(dates)

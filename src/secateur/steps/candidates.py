@@ -212,7 +212,7 @@ class Search:
 
     @cached_property
     def average_gain(self) -> float | None:
-        """The sum that C4.5's winner must reach, if there is anything to average."""
+        """The gain, summed over the rows, that C4.5's winner must reach. None if there is nothing to average."""
         return float(self.averaged_gains.mean()) if len(self.averaged_gains) else None
 
     def ratio(self, candidate: Candidate) -> float | None:

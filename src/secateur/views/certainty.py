@@ -4,6 +4,7 @@ import math
 
 from scipy.special import ndtri, stdtrit
 
+from ..export.text import deviation
 from ..export.wording import counted, label, percent
 from ..learning.model import TreeModel
 from ..pruning.validation import rows_behind
@@ -24,9 +25,9 @@ def _risk_class(model: TreeModel) -> int | None:
     return int(model.class_counts[0].argmin()) if is_risk_groups else None
 
 
-def _followed_class(model: TreeModel, node: int) -> int:
-    rare = _risk_class(model)
-    return int(model.tree.answers[node]) if rare is None else rare
+def _followed_share(model: TreeModel, node: int) -> float:
+    counts, rare = model.class_counts[node], _risk_class(model)
+    return float(counts[model.tree.answers[node] if rare is None else rare] / counts.sum())
 
 
 def interval(model: TreeModel, node: int) -> tuple[float, float] | None:
@@ -36,16 +37,12 @@ def interval(model: TreeModel, node: int) -> tuple[float, float] | None:
         n = record["weight"] * _rows_per_weight(model)
         if min(n, record["n_rows"]) < 2:
             return None
-        half = stdtrit(n - 1, _UPPER_TAIL) * math.sqrt(record["risk"] / record["weight"] / (n - 1))
+        half = stdtrit(n - 1, _UPPER_TAIL) * deviation(model, node) / math.sqrt(n - 1)
         return float(answer - half), float(answer + half)
     counts = model.class_counts[node]
     if not counts.any():
         return None
-    n, share, z = (
-        counts.sum() * _rows_per_weight(model),
-        counts[_followed_class(model, node)] / counts.sum(),
-        ndtri(_UPPER_TAIL),
-    )
+    n, share, z = counts.sum() * _rows_per_weight(model), _followed_share(model, node), ndtri(_UPPER_TAIL)
     centre, half = share + z * z / (2 * n), z * math.sqrt(share * (1 - share) / n + (z / (2 * n)) ** 2)
     return max(float((centre - half) / (1 + z * z / n)), 0), min(float((centre + half) / (1 + z * z / n)), 1)
 
@@ -57,13 +54,10 @@ def certainty(model: TreeModel, node: int) -> str:
         return ""
     if model.classes is None:
         return f"({quantity(model, ends[0], math.floor)} to {quantity(model, ends[1], math.ceil)})"
-    counts = model.class_counts[node]
-    share = float(counts[_followed_class(model, node)] / counts.sum())
+    share = "risk " * (_risk_class(model) is not None) + percent(_followed_share(model, node))
     scale = 100 if ends[1] - ends[0] > 0.03 else 1000
     low, high = math.floor(ends[0] * scale + 1e-9), math.ceil(ends[1] * scale - 1e-9)
-    return (
-        f"{'risk ' * (_risk_class(model) is not None)}{percent(share)} ({low * 100 / scale:g}–{high * 100 / scale:g}%)"
-    )
+    return f"{share} ({low * 100 / scale:g}–{high * 100 / scale:g}%)"
 
 
 def certainty_note(model: TreeModel) -> list[str]:

@@ -4,7 +4,6 @@ import html
 import io
 import os
 import re
-from collections.abc import Mapping
 from contextlib import redirect_stderr, suppress
 from functools import cache
 from pathlib import Path
@@ -24,9 +23,7 @@ _MOST_PDF_INCHES = 199
 """Readers refuse a larger page."""
 
 
-def render(
-    model: TreeModel, format: str, *, max_depth: int | None = None, names: Mapping[str, str] | None = None
-) -> bytes:
+def render(model: TreeModel, format: str, *, max_depth: int | None = None, names: Names = None) -> bytes:
     """The picture as "svg", "png", "pdf" or "dot". `names` gives display names to columns, the target and classes."""
     check_choice("format", format, FORMATS)
     source = to_dot(model, max_depth=max_depth, names=names)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...arrays import Flags, Floats, Indices, Ints
 from ...data.codes import coded
 from ...jit import at, kernel
-from ..spread import Spread, combined, current_client, started
+from ..spread import Spread, combined, current_client, result_of, started
 from ..table.encoding import Targets
 from ..table.partitions import Partitions
 from .sizes import sample_size
@@ -36,10 +36,7 @@ class Bins:
 
     @cached_property
     def known(self) -> list[slice]:
-        return [
-            slice(start, end - 1)
-            for start, end in zip(self.starts[:-1].tolist(), self.starts[1:].tolist(), strict=True)
-        ]
+        return [slice(start, end - 1) for start, end in pairwise(self.starts.tolist())]
 
 
 class Block(NamedTuple):
@@ -56,9 +53,7 @@ def bin_table(table: Partitions, folds: Spread[Ints], n_levels: Ints, max_bins: 
     matrices, stride = table.rows.matrices, -(-table.n_rows // sample_size(len(n_levels), max_bins))
     glance = partial(_glance, n_levels, max_bins, stride)
     choose = delayed(partial(_choose_lows, n_levels, max_bins), name="choose-bins", pure=False)
-    by_column = started([choose(combined(matrices.tasks(glance, table.places), partial(_joined_glances, max_bins)))])[
-        0
-    ].result()
+    by_column = result_of(choose(combined(matrices.tasks(glance, table.places), partial(_joined_glances, max_bins))))
     lows = np.concatenate([np.append(each, np.nan) for each in by_column])
     starts = np.cumsum([0, *(len(each) + 1 for each in by_column)])
 

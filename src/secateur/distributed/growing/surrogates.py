@@ -30,10 +30,8 @@ def sides_of(problem: Problem, bins: Bins, test: Test, children: list[Histograms
         means = origins + totals[:, SLOTS] / masses
     target = np.append(means, [min(child.lowest for child in children), max(child.highest for child in children)])
     first, second = totals[:, MASS].tolist()
-    rows, last_resort = (
-        np.arange(4, dtype=np.uint32),
-        1 - int(test.branches[-1]) if problem.n_levels[test.column] else 0,
-    )
+    rows = np.arange(4, dtype=np.uint32)
+    last_resort = 1 - int(test.branches[-1]) if problem.n_levels[test.column] else 0
     return Sides(
         rows, np.empty(0), False, first - second, first + second, target, rows, np.append(masses, [0, 0]), last_resort
     )

@@ -3,7 +3,6 @@
 As arithmetic it would nest once for each level of the tree, and be repeated for each class.
 """
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -89,9 +88,7 @@ def _branches(tree: Tree) -> Iterator[Row]:
             if isinstance(test, Among):
                 bounds: Row = test.levels[0] - 1, test.levels[0]
             else:
-                bounds = tuple(
-                    math.nextafter(cut.value, -math.inf) if cut else None for cut in (test.lower, test.upper)
-                )
+                bounds = tuple(cut.written if cut else None for cut in (test.lower, test.upper))
             yield node, child, *bounds, float(tree.nodes["share"][child]), int(tree.tested_columns[child])
         if _has_each_level(tree, node):
             yield node, _stop(node), None, int(UNSEEN), 0, -1

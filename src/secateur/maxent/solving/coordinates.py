@@ -85,10 +85,8 @@ class _Paired:
         if self.centres is not None:
             change[0] -= np.einsum("jk,jk->k", self.centres, change)
         change[self.levels] -= self.cross @ joint * self.by_class * self.scales[self.levels] ** 2
-        n_classes = change.shape[1]
-        change -= (change @ np.full(n_classes, 1 / n_classes))[
-            :, None
-        ]  # adding to every class changes only the penalty
+        n_classes = change.shape[1]  # adding the same to every class would change only the penalty
+        change -= (change @ np.full(n_classes, 1 / n_classes))[:, None]
         return change
 
     def slope(self, gradient: Floats) -> Floats:

@@ -15,18 +15,18 @@ from ..certainty import certainty
 from ..colours import Palette, shades
 
 _LEVELS_ON_A_BRANCH, _LEVELS_IN_A_RULE, _LONGEST_TEXT = 4, 12, 300
-N_SHADES = 9
-FEWEST_TO_ANSWER = 5
+_N_SHADES = 9
+_FEWEST_TO_ANSWER = 5
 
 
 def colours_of(model: TreeModel) -> list[str]:
-    return shades(np.linspace(0, 1, N_SHADES)) if model.classes is None else Palette.of(model).colours
+    return shades(np.linspace(0, 1, _N_SHADES)) if model.classes is None else Palette.of(model).colours
 
 
 def range_of(model: TreeModel) -> tuple[float, float]:
     """The means that the lightest and darkest shades stand for."""
     means = model.tree.answers
-    return (float(means.min()), float(means.max())) if len(means) > 1 else (float(means[0]), float(means[0]))
+    return float(means.min()), float(means.max())
 
 
 def node_fields(model: TreeModel, means: tuple[float, float], is_in_model: Flags) -> dict[str, list[Any]]:
@@ -40,7 +40,7 @@ def node_fields(model: TreeModel, means: tuple[float, float], is_in_model: Flags
             merged[node] = shortened(phrase(own, schema, _LEVELS_IN_A_RULE), _LONGEST_TEXT)
     if model.classes is None:
         places = (tree.answers - means[0]) / (means[1] - means[0] or 1)
-        colours, bars, weights = np.round(places.clip(0, 1) * (N_SHADES - 1)).astype(int), [], tree.nodes["weight"]
+        colours, bars, weights = np.round(places.clip(0, 1) * (_N_SHADES - 1)).astype(int), [], tree.nodes["weight"]
     else:
         palette, weights = Palette.of(model), model.class_counts.sum(axis=1)
         colours = palette.of_class[tree.answers]
@@ -63,7 +63,7 @@ def node_fields(model: TreeModel, means: tuple[float, float], is_in_model: Flags
         "certainty": [certainty(model, node) for node in nodes],
         "surrogates": [list(_surrogates(model, node)) for node in nodes],
     }
-    for node in np.flatnonzero(~is_in_model & (tree.nodes["n_rows"] < FEWEST_TO_ANSWER) & (weights > 0)).tolist():
+    for node in np.flatnonzero(~is_in_model & (tree.nodes["n_rows"] < _FEWEST_TO_ANSWER) & (weights > 0)).tolist():
         _withhold(fields, node)
     return fields
 
