@@ -143,7 +143,7 @@ def test_a_tree_deeper_than_any_nesting_limit(runner, tree):
 
 def test_the_most_nested_tree_of_8192_leaves_runs(database):
     X = pl.DataFrame({"x": np.arange(8192.0)})
-    fitted = CARTRegressor(pruning=None).fit(X, X["x"])
+    fitted = CARTRegressor(pruning=None).fit(X, X["x"].alias("y"))
     assert (fitted.get_depth(), fitted.get_n_leaves()) == (13, 8192)
     sql = fitted.to_sql(database.dialect)
     database.load(X[::99])

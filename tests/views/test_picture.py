@@ -66,6 +66,7 @@ def test_intervals_agree_with_scipy():
     assert interval(share, 0) == pytest.approx(stats.binomtest((y > -1).sum(), len(y)).proportion_ci(method="wilson"))
 
 
+@pytest.mark.filterwarnings("ignore:X still holds the target")
 def test_users_text_stays_text(awkward):
     for text in awkward:
         X, y = pd.DataFrame({text: [text, "中"]}), pd.Series([text, "中"], name=text)
