@@ -51,7 +51,8 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
         column = column.alias("cells")  # Polars would take a name such as ^a$ for a pattern
     dtype = column.dtype
     if dtype.is_numeric():
-        return Parsed(Kind.NUMBER, np.asarray(column.cast(nw.Float64).to_numpy(), np.float64))
+        is_usual = type(dtype) in (nw.Float64, nw.Int64)  # for a few rows, a cast takes longer than all the rest
+        return Parsed(Kind.NUMBER, np.asarray((column if is_usual else column.cast(nw.Float64)).to_numpy(), np.float64))
     if dtype == nw.Datetime:
         instants = np.asarray(column.dt.timestamp("us").cast(nw.Float64).to_numpy(), np.float64)
         return Parsed(Kind.DATE, instants, unit="UTC" if getattr(dtype, "time_zone", None) else "")

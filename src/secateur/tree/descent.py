@@ -1,25 +1,35 @@
 """Sending many rows down a tree.
 
-The rows of a batch move a level at a time, so that their waits for memory overlap. Most tests compare a number with
-a threshold, and for several levels that is all that is done: a row that it cannot move just stays. Then the
-rows at leaves drop out, and `routing` moves those that are stuck.
+The rows of a batch move a level at a time, so that their waits for memory overlap. They follow *routes*: each node's
+test, and then each node's first surrogate, in a form that takes no branch that the processor could mispredict. Every
+few levels the rows at leaves drop out, and `routing` moves those that the routes could not.
 """
 
 import math
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Cells, Flags, Floats, Indices, Ints, Records
-from ..jit import at, inlined, kernel, signed
-from .records import LOW_FIRST
-from .routing import branch_by, branch_of, cell
+from ..arrays import UNSEEN, Cells, Flags, Floats, Indices, Ints, Record, Records
+from ..jit import at, inlined, kernel, signed, step
+from .records import HIGH_FIRST, SUBSET
+from .routing import branch_of
 
-_ROUTE = np.dtype([("threshold", np.float64), ("column", np.int32), ("low_child", np.int32)])
-"""A node's test, in few enough bytes that a large tree stays in the cache.
+Exits = NDArray[np.uint8]
 
-A leaf or a category has the threshold NaN, and leads to itself.
-"""
+_ROUTE = np.dtype(
+    [
+        ("threshold", np.float64),
+        ("column", np.int32),
+        ("leads_to", np.int32, 3),  # a route for each of three exits: low values, high values, and `_ELSEWHERE`
+        ("first_exit", np.int32),  # a category lists its levels' exits, from `UNSEEN` to `top_level`
+        ("top_level", np.float32),  # which stands for all higher ones too
+    ]
+)
+_ELSEWHERE = 2
+_EXITS_A_SIDE, _MOST_EXITS = 64, 1 << 24
+"""The room for listing exits. Where it runs out, low in a tree of very many levels, categories have no route."""
 _BATCH = 64
 _MOST_LEVELS_AT_ONCE = 6
 
@@ -29,14 +39,20 @@ class Routes(NamedTuple):
     splits: Records
     sides: Ints
     routes: Records
-    is_split: Flags
+    exits: Exits
+    goes_on: Flags
+    """For each route, that it is not a leaf's."""
     levels_at_once: int
-    """About how far a row goes before it meets a leaf or a category."""
+    """About how far a row goes before it meets a leaf, or a test with no route."""
 
     @classmethod
     def of(cls, nodes: Records, splits: Records, sides: Ints) -> Self:
-        routes = np.empty(len(nodes), _ROUTE)
-        return cls(nodes, splits, sides, routes, nodes["n_children"] > 0, _fill_routes(nodes, splits, routes))
+        routes = np.empty(2 * len(nodes), _ROUTE)
+        exits = np.empty(1 + min(_EXITS_A_SIDE * len(sides), _MOST_EXITS), np.uint8)
+        n_exits, levels_at_once = _fill_routes(nodes, splits, sides, routes, exits)
+        return cls(
+            nodes, splits, sides, routes, exits[:n_exits].copy(), np.tile(nodes["n_children"] > 0, 2), levels_at_once
+        )
 
     def ends(self, cells: Cells, rows: Indices) -> Indices:
         """The last node that each of these rows reaches whole."""
@@ -45,33 +61,65 @@ class Routes(NamedTuple):
         return ends
 
 
+@step
+def _lead_elsewhere(route: Record, other: int) -> None:
+    route["threshold"], route["column"], route["first_exit"], route["top_level"] = math.nan, 0, 0, UNSEEN
+    for way in range(3):
+        route["leads_to"][way] = other
+
+
+@step
+def _follow(route: Record, split: Record, first_child: int, sides: Ints, exits: Exits, n_exits: int) -> int:
+    """Make a route of a split, if it can have one. Returns how many exits are then in use."""
+    if split["kind"] == SUBSET:
+        own = sides[split["first_side"] : split["first_side"] + split["n_sides"]]
+        top_level = own[-1] // 2 + 1
+        if n_exits + top_level + 2 > len(exits):
+            return n_exits
+        for place in range(n_exits, n_exits + top_level + 2):
+            exits[at(place)] = _ELSEWHERE
+        for i in range(len(own)):
+            exits[n_exits + 1 + own[i] // 2] = own[i] % 2
+        route["first_exit"], route["top_level"] = n_exits, top_level
+        n_exits += top_level + 2
+    elif split["kind"] <= HIGH_FIRST:
+        route["threshold"] = split["threshold"]
+    else:
+        return n_exits
+    route["column"] = split["column"]
+    for way in range(2):
+        route["leads_to"][way] = first_child + (way ^ (split["kind"] == HIGH_FIRST))
+    return n_exits
+
+
 @kernel
-def _fill_routes(nodes: Records, splits: Records, routes: Records) -> int:
-    n_visits = n_to_categories = 0
+def _fill_routes(nodes: Records, splits: Records, sides: Ints, routes: Records, exits: Exits) -> tuple[int, int]:
+    exits[0], n_exits = 0, 1  # what the routes of numbers look up
+    n_visits = n_unrouted = 0
     for number in range(len(nodes)):
-        node, route = nodes[number], routes[number]
-        route["threshold"], route["column"], route["low_child"] = math.nan, 0, number
-        if node["n_children"]:
-            test = splits[node["first_split"]]
-            n_visits += node["n_rows"]
-            if test["kind"] == LOW_FIRST:
-                route["threshold"], route["column"], route["low_child"] = (
-                    test["threshold"],
-                    test["column"],
-                    node["first_child"],
-                )
-            else:
-                n_to_categories += node["n_rows"]
-    return min(n_visits // (nodes[0]["n_rows"] + 2 * n_to_categories + 1) + 1, _MOST_LEVELS_AT_ONCE)
+        node, stand_in = nodes[number], len(nodes) + number
+        _lead_elsewhere(routes[number], stand_in if node["n_children"] else number)
+        _lead_elsewhere(routes[stand_in], stand_in)
+        for rank in range(min(node["n_splits"], 2) if node["n_children"] else 0):
+            route, split = routes[number + rank * len(nodes)], splits[node["first_split"] + rank]
+            n_exits = _follow(route, split, signed(node["first_child"]), sides, exits, n_exits)
+            if route["leads_to"][0] == stand_in:  # a surrogate must not take the rows of a test that has no route
+                n_unrouted += node["n_rows"] * (rank == 0)
+                break
+        n_visits += node["n_rows"] * (node["n_children"] > 0)
+    return n_exits, min(n_visits // (nodes[0]["n_rows"] + 2 * n_unrouted + 1) + 1, _MOST_LEVELS_AT_ONCE)
 
 
 @inlined
-def _compare(routes: Records, cells: Cells, here: Indices, starts: Indices, n_moving: int) -> None:
+def _advance(routes: Records, exits: Exits, cells: Cells, here: Indices, starts: Indices, n_moving: int) -> None:
     for place in range(n_moving):
         route = routes[at(here[place])]
         value = cells.flat[at(starts[place] + route["column"] * cells.column_step)]
-        if value == value:
-            here[place] = route["low_child"] + (value >= route["threshold"])
+        way = signed(value >= route["threshold"]) | _ELSEWHERE * signed(value != value)
+        if len(exits) > 1:
+            level, top_level = value if value > UNSEEN else UNSEEN, np.float64(route["top_level"])
+            way |= exits[at(route["first_exit"] + 1 + int(level if level < top_level else top_level))]
+        here[place] = route["leads_to"][at(way)]
 
 
 @kernel
@@ -80,7 +128,8 @@ def _descend(
     splits: Records,
     sides: Ints,
     routes: Records,
-    is_split: Flags,
+    exits: Exits,
+    goes_on: Flags,
     levels_at_once: int,
     flat: Floats,
     row_step: int,
@@ -97,24 +146,21 @@ def _descend(
             moving[place], here[place], starts[place] = first + place, 0, rows[first + place] * row_step
         while n_moving:
             for _ in range(levels_at_once):
-                _compare(routes, cells, here, starts, n_moving)
+                _advance(routes, exits, cells, here, starts, n_moving)
             n_kept = n_stuck = 0
             for place in range(n_moving):
                 i, number, start = moving[place], here[place], starts[place]
                 ends[at(i)], moving[at(n_kept)], here[at(n_kept)], starts[at(n_kept)] = number, i, number, start
-                route, stuck[at(n_stuck)] = routes[at(number)], n_kept
-                value, is_inner = flat[at(start + route["column"] * column_step)], signed(is_split[at(number)])
-                n_stuck += is_inner & ~(signed(value < route["threshold"]) | signed(value >= route["threshold"]))
-                n_kept += is_inner
+                stuck[at(n_stuck)] = n_kept
+                n_stuck += number >= len(nodes)
+                n_kept += signed(goes_on[at(number)])
             n_moving = n_kept
             for back in range(n_stuck):  # last to first, since the last row may take the place of one that stops
                 place = stuck[n_stuck - 1 - back]
-                node, row = nodes[at(here[place])], rows[at(moving[place])]
-                test = splits[at(node["first_split"])]
-                branch = branch_by(test, sides, cell(cells, row, test["column"]))
-                if branch < 0:  # seldom, so the commonest case is spared a call
-                    branch = branch_of(node, nodes, splits, sides, cells, row)
-                here[place] = node["first_child"] + branch
+                i, number = moving[place], here[place] - len(nodes)
+                node = nodes[at(number)]
+                branch = branch_of(node, nodes, splits, sides, cells, rows[at(i)])
+                ends[at(i)], here[place] = number, node["first_child"] + branch
                 if branch < 0:
                     n_moving -= 1
                     moving[place], here[place], starts[place] = moving[n_moving], here[n_moving], starts[n_moving]
