@@ -1,10 +1,12 @@
-"""Everything that is done with a fitted tree, and each command, on the flights. These have no peer."""
+"""Everything that is done with a fitted tree, and each command, on the flights."""
 
 import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+
+import polars as pl
 
 from secateur import C45Classifier, CARTClassifier, load
 
@@ -38,7 +40,9 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "saved.json")
         for name, work in {
-            "predict": partial(tree.predict, X),
+            "predict, pandas": partial(tree.predict, X),
+            "predict, Polars": partial(tree.predict, pl.from_pandas(X)),
+            "predict, an array of objects": partial(tree.predict, X.to_numpy()),
             "predict, one row": partial(tree.predict, X[:1]),
             f"predict_proba, by C4.5's {c45.get_n_leaves():,} leaves": partial(c45.predict_proba, X),
             "decision_path": partial(tree.decision_path, X),

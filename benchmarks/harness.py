@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import statistics
 import time
 import timeit
 from collections.abc import Callable, Iterator, Mapping
@@ -29,14 +30,14 @@ def compile_kernels() -> None:
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The least time of up to five runs, and the result. Every program gets the same rule."""
+    """The median time of up to five runs, and the result. The least would favour a job that is run more often."""
     times: list[float] = []
     while len(times) < _MAX_REPEATS and sum(times) < _ENOUGH_SECONDS:
         gc.collect()
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
-    return min(times), result
+    return statistics.median(times), result
 
 
 def timed_often(work: Callable[[], Any]) -> float:

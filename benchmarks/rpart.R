@@ -29,4 +29,4 @@ error <- if (control$xval > 0) {
 } else {
   mean(residuals(tree)^2) / var(table$target)
 }
-cat(min(times), sum(tree$frame$var == "<leaf>"), error)
+cat(median(times), sum(tree$frame$var == "<leaf>"), error)

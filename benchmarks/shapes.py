@@ -43,12 +43,14 @@ def cases() -> Iterator[tuple[str, Any, Any, dict[str, Any]]]:
 
 
 def run() -> None:
-    print(f"\nOne full tree, one thread\n  {'':36}{'seconds':>9}{'leaves':>9}{'scikit-learn':>14}")
+    print(f"\nOne full tree, one thread\n  {'':36}{'seconds':>9}{'leaves':>9}{'scikit-learn':>14}{'leaves':>9}")
     for name, X, y, settings in cases():
         weights = settings.pop("weights", None)
         ours = peers.estimator(peers.our_tree(y, **settings), X, y, weights)
         shared = {key: value for key, value in settings.items() if key in peers.their_tree(y).get_params()}
         theirs = peers.estimator(peers.their_tree(y, **shared), X, y, weights)
-        print(f"  {name:36}{ours.seconds:9.3f}{ours.n_leaves:9,}{theirs.seconds / ours.seconds:13.1f}x", flush=True)
-        if shared == settings:  # it cuts codes as numbers, and has another rule for blanks
+        figures = f"{ours.seconds:9.3f}{ours.n_leaves:9,}{theirs.seconds / ours.seconds:13.1f}x{theirs.n_leaves:9,}"
+        # It cuts codes as numbers, and has another rule for blanks.
+        print(f"  {name:36}{figures}{'' if shared == settings else '  (not the same work)'}", flush=True)
+        if shared == settings:
             check_same_work(ours, {"scikit-learn": theirs}, leaves=0.1, error=0.01)
