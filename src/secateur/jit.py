@@ -62,7 +62,7 @@ def kernel(function: F) -> F:
 
 
 def step(function: F) -> F:
-    """Let kernels call a function. Called from Python, it stays plain Python."""
+    """Let kernels call a function. Called from Python, it stays plain Python, unless it uses `packs`."""
     return register_jitable(**_OPTIONS)(function)
 
 

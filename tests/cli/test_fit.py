@@ -221,7 +221,7 @@ def test_rows_that_are_held_out_are_counted(cli):
 
 def test_record_numbers_are_left_out_and_counts_are_not(cli):
     identifiers = ["MRN", "Patient number", "Case #", "subject", "Medical record number", "住院号", "学号"]
-    counts = ["Platelet number", "cases", "cost per patient", "型号"]
+    counts = ["Platelet number", "cases", "cost per patient", "account", "型号"]
     table = pl.DataFrame(dict.fromkeys(identifiers + counts, range(30)) | {"y": ["a", "b"] * 15})
     table.write_csv("t.csv")
     assert list(json.loads(cli("fit t.csv --target y --json").out)["left_out"]) == identifiers
@@ -245,7 +245,8 @@ def test_a_list_never_hides_just_one_value(cli):
 @pytest.mark.parametrize(("n_ill", "is_doubted"), [(30, False), (8, True)])
 def test_a_risk_group_is_called_chance_only_if_it_may_be(cli, n_ill, is_doubted):
     ill = np.r_[np.arange(100) < n_ill, np.arange(2900) < 90]
-    pl.DataFrame({"frail": np.arange(3000) < 100, "ill": ill}).write_csv("t.csv")
-    out = cli("fit t.csv --target ill --risk impurity").out
-    assert "Tree (2 leaves" in out
-    assert ("may be chance" in out) == is_doubted
+    pl.DataFrame({"frail": np.arange(3000) < 100, "ill": ill, "share": 1 / 3000}).write_csv("t.csv")
+    for weights in "--ignore share", "--weights share":
+        out = cli(f"fit t.csv --target ill --risk impurity {weights}").out
+        assert "Tree (2 leaves" in out
+        assert ("may be chance" in out) == is_doubted

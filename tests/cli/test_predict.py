@@ -185,3 +185,12 @@ def test_a_category_that_looks_like_a_missing_value_stays_one(cli):
     _, out, err = cli("predict model.json new.csv")
     assert (out.split()[1:], err) == (list("abcc"), "Read 'N/A' as missing.\n")
     assert cli("predict model.json new.csv --na NA").out.split()[1:] == list("cbcc")
+
+
+def test_and_it_changes_nothing_in_the_other_columns(cli):
+    table = pl.DataFrame({"country": ["NA", "DE", "DE"] * 20, "grade": ["a", "", "a"] * 20, "age": [30, 40, 40] * 20})
+    secateur.CARTClassifier(pruning=None).fit(table, list("pqr") * 20).save("model.json")
+    Path("new.csv").write_text("country,grade,age\nNA,a,NA\nDE,a,NA\n")
+    assert cli("predict model.json new.csv").out.split()[1:] == list("pr")
+    table[:3].write_parquet("new.parquet")
+    assert cli("predict model.json new.parquet").out.split()[1:] == list("pqr")

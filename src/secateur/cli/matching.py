@@ -1,6 +1,6 @@
 """Reads a later file as a model's training file was read, with the model's types and spellings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -9,8 +9,6 @@ from ..data.schema import Column, Schema
 from ..export.wording import counted
 from ..reading import Folder, Purpose, Reading, ReadOptions, match_spellings, one_column_advice, read
 from ..reading import Kind as FileKind
-from ..reading.missing import USUAL_MARKERS
-from ..reading.options import listed
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,8 @@ class Findings:
 def read_as_trained(path: str | Folder, options: ReadOptions, schema: Schema) -> tuple[Reading, pl.DataFrame, Findings]:
     """The file, and its table in the model's spellings."""
     columns = [column for column in schema.columns if column.kind is not Kind.IDENTIFIER]
-    options = _keeping_categories(options, schema)
-    result = read(path, options, Purpose({column.name: _file_kind(column) for column in columns}, schema.notation))
+    kinds = {column.name: _file_kind(column) for column in columns}
+    result = read(path, options, Purpose(kinds, schema.notation, levels={c.name: c.levels for c in columns}))
     table, unseen = result.table.to_dict(), dict[str, tuple[int, object]]()
     if columns and len(table) == 1 and not table.keys() & {column.name for column in columns}:
         raise ValueError(f"The table has none of the model's columns. {one_column_advice(*table)}")
@@ -60,15 +58,6 @@ def read_as_trained(path: str | Folder, options: ReadOptions, schema: Schema) ->
             new = cells.filter(~cells.cast(pl.Float64).is_in(list(map(float, column.levels))))
         unseen[column.name] = len(new), new.first()
     return result, pl.DataFrame(table), Findings(len(result.table), result.notes, unseen)
-
-
-def _keeping_categories(options: ReadOptions, schema: Schema) -> ReadOptions:
-    """A model fitted in Python can have a category such as NA or ?, which must not now be read as missing."""
-    own = [*listed(options.na), *(schema.notation.na if schema.notation else ())]
-    kept = set(filter(None, USUAL_MARKERS)).intersection(level for column in schema.columns for level in column.levels)
-    if "" in own or not kept:
-        return options
-    return replace(options, na=own + [marker for marker in USUAL_MARKERS if marker not in kept])
 
 
 def _file_kind(column: Column) -> FileKind:

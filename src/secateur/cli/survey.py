@@ -14,7 +14,8 @@ from .roles import Roles, is_missing
 
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[\s_.-])(id|no|mrn)\.?$|^id[\s_.-])|[a-z](Id|ID|No)$|[^\x00-\x7f](?i:id)$"
-    r"|(?i:(^|medical[\s_.-]?)(patient|subject|participant|record|case|customer|account|row)[\s_.-]?(number|num|#)?$)"
+    r"|(?i:^(patient|subject|participant|case|customer|row)[\s_.-]?(number|num|#)?$)"
+    r"|(?i:^((medical[\s_.-]?)?record|account)[\s_.-]?(number|num|#)$)"  # alone, these can be amounts
     r"|(编|編|序|住院|病案|病历|病歷|学|學|工)[号號]$"
 )
 

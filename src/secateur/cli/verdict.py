@@ -6,7 +6,7 @@ from ..export.text import answer
 from ..export.wording import label, number, percent
 from ..learning.model import TreeModel
 from ..pruning.pruners import CostComplexity
-from ..pruning.validation import root_error
+from ..pruning.validation import root_error, rows_behind
 from ..tree.records import NO_GAIN, OUT_OF_LEAVES, PURE, STOPPED_EARLY, TOO_DEEP, TOO_SMALL, UNDER_CP, UNDER_MIN_GAIN
 from .evaluation import Score, mean_and_standard_error
 
@@ -108,7 +108,9 @@ def _spread_of_gain(model: TreeModel) -> float:
     tree = model.tree
     losses = (tree.estimates**2).sum(axis=1, keepdims=True) - 2 * tree.estimates  # each node by true class, less 1
     gains = (losses[0] - losses[tree.is_leaf]) * _brier_scale(model)
-    return mean_and_standard_error(gains.ravel(), model.class_counts[tree.is_leaf].ravel())[1]
+    counts = model.class_counts[tree.is_leaf].ravel()
+    n_rows = rows_behind(float(counts.sum()), int(tree.nodes["n_rows"][0]))
+    return mean_and_standard_error(gains.ravel(), counts * n_rows / counts.sum())[1]
 
 
 def _brier_scale(model: TreeModel) -> float:

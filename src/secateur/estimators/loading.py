@@ -1,6 +1,6 @@
 """Opening a saved model as the estimator that it was."""
 
-from ..export.model_file import load_any_model
+from ..export.model_file import load_model
 from ..files import FilePath
 from ..learning.model import TreeModel
 from .base import BaseTree
@@ -13,7 +13,7 @@ _TREES = CARTClassifier, CARTRegressor, C45Classifier, ID3Classifier
 
 def load(path: FilePath) -> BaseTree | MaxEntClassifier:
     """Open a model that `save` or `secateur fit --output` wrote. No code in the file is run."""
-    model = load_any_model(path)
+    model = load_model(path)
     if not isinstance(model, TreeModel):
         return MaxEntClassifier._around(model)
     preset = {"algorithm": model.settings.algorithm, "task": model.settings.task}

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Cells, Flags, Floats, Indices
+from ..arrays import Cells, Floats, Indices
 from ..data.parsing import Kind
 from ..learning.model import TreeModel
 from ..tree import predicting
-from ..tree.conditions import Among, Condition, condition_into, conditions_into, paths
+from ..tree.conditions import condition_into, conditions_into, meets, paths
 from ..tree.sharing import spread
 from . import text
 from .wording import counted, label, percent, phrase
@@ -140,11 +140,3 @@ class _Narrator:
     def _verdict(self, probabilities: list[float], answer: int) -> str:
         assert self.model.classes is not None  # only classifiers share rows
         return f"{label(self.model.classes[answer])} ({percent(round(probabilities[answer], 12))})"
-
-
-def meets(values: Floats, test: Condition) -> Flags:
-    """Which values take one branch of a split. A missing value takes none."""
-    if isinstance(test, Among):
-        return np.isin(values, test.levels)
-    lower, upper = test.lower, test.upper
-    return values >= lower.value if lower else values < (upper.value if upper else np.inf)

@@ -2,15 +2,7 @@
 
 from ..arrays import Floats, Records
 from ..jit import at, inlined, signed, step
-from .lists import (
-    MISSING,
-    ROW_SHIFT,
-    SECOND_SHIFT,
-    Entries,
-    copy_entries,
-    divide,
-    row_of,
-)
+from .lists import MISSING, ROW_SHIFT, SECOND_SHIFT, Entries, copy_entries, divide, row_of
 from .offers import Site
 from .tally import Tally
 

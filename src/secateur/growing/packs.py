@@ -36,7 +36,7 @@ def _instruction(signature: Any) -> Callable[[Callable[..., Any]], Any]:
         def typed(*_: Any) -> Any:
             return signature, lambda context, builder, _, arguments: emit(context, builder, *arguments)
 
-        parameters = [*inspect.signature(emit).parameters.values()]
+        typed.__name__, parameters = emit.__name__, [*inspect.signature(emit).parameters.values()]
         typed.__signature__ = inspect.Signature(parameters[1:])  # type: ignore[attr-defined]
         return intrinsic(typed)
 

@@ -58,7 +58,7 @@ def type_columns(
         if name in date_notes and (dates := plain_dates(name, column.cells, date_notes[name])) is not None:
             typed[name] = dates
             return None
-        return Values(column, markers)
+        return Values(column, missing_markers(options, purpose.levels.get(name, ())))
 
     def type_one(values: Values) -> tuple[pl.Series, dict[str, list[str]], Notes]:
         typist = Typist(mark or ".", options.date_format, markers, Notes(), signs, options.decimal is not None)

@@ -1,7 +1,7 @@
 """What a user can say to overrule the reader's guesses."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..notation import Notation
@@ -45,6 +45,8 @@ class Purpose:
     """How that model's training file wrote its values."""
     choose: Callable[[list[str]], list[str]] = list
     """Without a model, picks the names of the columns to type."""
+    levels: Mapping[str, Container[object]] = field(default_factory=dict)
+    """A model's categories. One that was fitted in Python can have NA or ?, which is then not a missing value."""
 
     def used(self, names: list[str]) -> set[str]:
         return set(self.choose(names) if self.kinds is None else self.kinds)

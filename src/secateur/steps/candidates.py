@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import TIE, Cells, Floats
-from ..export.explanations import meets
 from ..growing.grower import Growth
 from ..growing.lists import ROW_SHIFT
 from ..growing.multiway.search import BELOW_AVERAGE, C45_TIE
 from ..growing.multiway.thresholds import close_at_midpoints, close_at_training_values
 from ..growing.recording import record_threshold
 from ..growing.rules import Binary
-from ..tree.conditions import Among, Condition, condition
+from ..tree.conditions import Among, Condition, condition, meets
 from ..tree.records import SPLIT
 from .document import count
 from .outline import Outline

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..export.explanations import meets
 from ..export.wording import counted, label
 from ..growing.criteria import ENTROPY, GINI, SQUARES
-from ..tree.conditions import Among
+from ..tree.conditions import Among, meets
 from .candidates import Candidate, ColumnSearch, Search
 from .document import Block, Cell, Count, Grid, Row, count, figure
 from .trials import Rows, Summary

@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..arrays import Record
+import numpy as np
+
+from ..arrays import Flags, Floats, Record
 from .records import HIGH_FIRST, SUBSET
 from .tree import Tree
 
@@ -87,3 +89,11 @@ def paths(tree: Tree) -> Iterator[tuple[int, tuple[Condition, ...]]]:
         node, conditions = stack.pop()
         yield node, tuple(conditions.values())
         stack += [(child, narrowed(conditions, condition_into(tree, child))) for child in reversed(tree.children(node))]
+
+
+def meets(values: Floats, test: Condition) -> Flags:
+    """Which values take one branch of a split. A missing value takes none."""
+    if isinstance(test, Among):
+        return np.isin(values, test.levels)
+    lower, upper = test.lower, test.upper
+    return values >= lower.value if lower else values < (upper.value if upper else np.inf)

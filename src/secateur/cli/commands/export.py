@@ -39,10 +39,10 @@ def export(
     names
         Show a column, the target or a class by another name: "mass=Body mass (g)". Repeat it for each.
     """
-    from ...export.model_file import load_model
+    from ...export.model_file import load_tree
     from .. import exporting, paths
 
     paths.check_output(output, model)
     options = exporting.Options(dialect, answer, of_class, max_depth, names)
     form = exporting.checked_form(to, output, options)
-    paths.write(exporting.content(load_model(model), form, output, options), output)
+    paths.write(exporting.content(load_tree(model), form, output, options), output)

@@ -36,7 +36,7 @@ def predict(
     any_scale
         Score a column even if its numbers are far from those of training.
     """
-    from ...export.model_file import load_any_model
+    from ...export.model_file import load_model
     from .. import paths, scoring
 
     if paths.is_table(model):
@@ -52,9 +52,7 @@ def predict(
         paths.check_output_folder(output, data)
         from ..cluster.predict import run
 
-        run(cluster, scoring.Scorer(load_any_model(model), reading, proba, explain, keep), data, output)
+        run(cluster, scoring.Scorer(load_model(model), reading, proba, explain, keep), data, output)
     else:
         paths.check_answers_output(output, data, model)
-        scoring.write(
-            scoring.Scorer(load_any_model(model), reading, proba, explain, keep).score(data, any_scale), output
-        )
+        scoring.write(scoring.Scorer(load_model(model), reading, proba, explain, keep).score(data, any_scale), output)

@@ -36,7 +36,7 @@ def prune(
     full
         Shorten nothing, however large the tree.
     """
-    from ...export.model_file import load_model
+    from ...export.model_file import load_tree
     from .. import display, paths
     from ..terminal import notice, working
 
@@ -44,7 +44,7 @@ def prune(
         raise ValueError("Say where to prune with exactly one of --cp, --alpha and --n-leaves.")
     paths.check_model_output(output)
     with working("Pruning"):
-        pruned = load_model(model).prune(cp=cp, alpha=alpha, n_leaves=n_leaves)
+        pruned = load_tree(model).prune(cp=cp, alpha=alpha, n_leaves=n_leaves)
     paths.save(pruned, output)
     display.present(pruned, as_json=json, full=full, saved_to=output)
     if n_leaves is not None and pruned.tree.n_leaves < n_leaves:

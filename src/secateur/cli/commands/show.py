@@ -13,10 +13,10 @@ def show(model: Path, /, *, json: bool = False, full: bool = False) -> None:
     full
         Shorten nothing, however large the tree.
     """
-    from ...export.model_file import load_any_model
+    from ...export.model_file import load_model
     from ...learning.model import TreeModel
 
-    loaded = load_any_model(model)
+    loaded = load_model(model)
     if isinstance(loaded, TreeModel):
         from .. import display
 

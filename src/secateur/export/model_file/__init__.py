@@ -45,15 +45,15 @@ def save_model(model: "TreeModel | MaxEntModel", path: FilePath) -> None:
             raise ValueError(f"The model takes over {MAX_BYTES >> 30} GB. {remedy}.")
 
 
-def load_model(path: FilePath) -> TreeModel:
+def load_tree(path: FilePath) -> TreeModel:
     """For work that only a tree allows."""
-    model = load_any_model(path)
+    model = load_model(path)
     if not isinstance(model, TreeModel):
         raise ValueError(f"{path} holds a maximum-entropy model, and this needs a tree. Use show or predict with it.")
     return model
 
 
-def load_any_model(path: FilePath) -> "TreeModel | MaxEntModel":
+def load_model(path: FilePath) -> "TreeModel | MaxEntModel":
     if Path(path).stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is larger than a model file can be ({MAX_BYTES >> 30} GB).")
     try:
