@@ -22,7 +22,7 @@ def with_blank(values):
 
 
 COLUMNS = [
-    ([1, 2], ["Int64", "float32", object, "int64[pyarrow]"], [pl.Int8, pl.Decimal(5, 2)], "x < 1.5"),
+    ([1, 2], ["Int64", "float32", object, "int64[pyarrow]"], [pl.Int8, pl.Int128, pl.Decimal(5, 2)], "x < 1.5"),
     (["a", "b"], ["str", "string", object, "category"], [pl.String, pl.Categorical], "x = a"),
     ([False, True], ["boolean", object], [pl.Boolean], "x = False"),
     (ORDER, [pd.CategoricalDtype(ORDER, ordered=True)], [pl.Enum(ORDER)], "x <= low"),
@@ -33,9 +33,10 @@ COLUMNS = [
 ]
 
 
+@pytest.mark.parametrize("n_copies", [1, 30])
 @pytest.mark.parametrize(("values", "pandas_types", "polars_types", "test"), COLUMNS, ids=range(len(COLUMNS)))
-def test_every_library_gives_the_same_tree_and_reads_the_others(values, pandas_types, polars_types, test):
-    cells, y = with_blank(values), list("qqqppq")
+def test_every_library_gives_the_same_tree_and_reads_the_others(values, pandas_types, polars_types, test, n_copies):
+    cells, y = with_blank(values) * n_copies, list("qqqppq") * n_copies
     tables = [pd.DataFrame({"x": pd.Series(cells, dtype=dtype)}) for dtype in pandas_types]
     tables += [pa.Table.from_pandas(table) for table in tables]
     tables += [pl.DataFrame({"x": pl.Series(cells, dtype=dtype)}) for dtype in polars_types]

@@ -19,6 +19,8 @@ from .codes import coded
 
 DAY = 86_400_000_000
 """In microseconds."""
+_FEW_ROWS = 100
+"""Python looks up this many cells before a table library has set out."""
 Level = str | int | float | bool
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?", re.ASCII)
 
@@ -70,7 +72,7 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
         return Parsed(kind, _positions(column, levels), [plain(level) for level in levels])
     if dtype in (nw.String, nw.Categorical, nw.Boolean):  # a Polars categorical declares no levels of its own
         text = column.cast(nw.String) if dtype == nw.Categorical else column
-        levels = sorted(text.drop_nulls().unique().to_list())
+        levels = sorted({*(text if len(text) <= _FEW_ROWS else text.unique()).to_list()} - {None})
         return Parsed(Kind.CATEGORY, _positions(text, levels), levels, is_text=dtype == nw.String)
     return _parse_array(column.to_numpy(), name, may_mix)
 
@@ -78,8 +80,10 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
 def _positions(column: nw.Series[Any], levels: list[Any]) -> Floats:
     if not levels:
         return np.full(len(column), np.nan)
-    codes = column.replace_strict(levels, [float(i) for i in range(len(levels))], return_dtype=nw.Float64)
-    return np.asarray(codes.to_numpy(), np.float64)
+    positions = [float(i) for i in range(len(levels))]
+    if len(column) <= _FEW_ROWS:
+        return np.array([*map(dict(zip(levels, positions, strict=True)).get, column.to_list())], np.float64)
+    return np.asarray(column.replace_strict(levels, positions, return_dtype=nw.Float64).to_numpy(), np.float64)
 
 
 def _parse_pandas(column: Any, is_text: bool, name: str, may_mix: bool) -> Parsed:

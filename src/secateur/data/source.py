@@ -27,8 +27,17 @@ def refuse_dask(X: Any) -> None:
         )
 
 
+def _is_polars(X: Any) -> bool:
+    return (polars := nw.dependencies.get_polars()) is not None and isinstance(X, polars.DataFrame)
+
+
 def is_frame(X: Any) -> bool:
-    return not isinstance(X, np.ndarray) and nw.dependencies.is_into_dataframe(X)
+    return not isinstance(X, np.ndarray) and (_is_polars(X) or nw.dependencies.is_into_dataframe(X))
+
+
+def _holds_numbers(polars_type: Any) -> bool:
+    """Of a kind that NumPy has."""
+    return bool(polars_type.is_float() or polars_type.is_integer()) and not polars_type.__name__.endswith("128")
 
 
 def as_array(values: Any) -> NDArray[Any]:
@@ -41,10 +50,13 @@ def as_array(values: Any) -> NDArray[Any]:
 
 
 class Source:
-    """A user's table. If its columns have no names of text, they are called x0, x1 and so on."""
+    """A user's table. If its columns have no names of text, they are called x0, x1 and so on.
+
+    For one row, Narwhals takes longer than all the rest. So a Polars table and its numbers are not wrapped.
+    """
 
     def __init__(self, X: Any) -> None:
-        self._table: nw.DataFrame[Any] | NDArray[Any] = nw.from_native(X) if is_frame(X) else as_array(X)
+        self._table: Any = X if _is_polars(X) else nw.from_native(X) if is_frame(X) else as_array(X)
         if len(self._table.shape) != 2:
             raise ValueError(f"X must be a table of rows and columns, but its shape is {self._table.shape}.")
         self.n_rows, self.n_columns = self._table.shape
@@ -63,21 +75,23 @@ class Source:
     def column(self, position: int) -> nw.Series[Any] | NDArray[Any]:
         if isinstance(self._table, np.ndarray):
             return self._table[:, position]
-        return self._table.get_column(self._labels[position])
+        cells = self._table.get_column(self._labels[position])
+        if isinstance(cells, nw.Series):
+            return cells
+        if _holds_numbers(type(cells.dtype)):
+            return np.asarray(cells.to_numpy())
+        return nw.from_native(cells, series_only=True)  # type: ignore[no-any-return]
 
     @cached_property
     def is_numeric(self) -> bool:
         table = self._table
         if isinstance(table, np.ndarray):
             return table.dtype.kind in "iuf"
-        # Narwhals would translate each column's type, which for one row takes longer than all the rest.
-        if table.implementation.is_pandas():
-            return all(
-                isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in set(table.to_native().dtypes.array)
-            )
-        if table.implementation.is_polars():
-            return all(kind.is_float() or kind.is_integer() for kind in set(table.to_native().dtypes))
-        return False
+        if _is_polars(table):
+            return all(map(_holds_numbers, set(map(type, table.dtypes))))
+        return table.implementation.is_pandas() and all(
+            isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in set(table.to_native().dtypes.array)
+        )
 
     def numbers(self, rows: slice = ALL_ROWS) -> Floats:
         """Rows of a numeric table. A whole matrix of float64 is not copied. A stretch is, to get it in the cache."""
@@ -89,10 +103,7 @@ class Source:
     @cached_property
     def _numeric_table(self) -> Any:
         """An array, or a Polars table, which would have to be copied to become one."""
-        if isinstance(self._table, np.ndarray):
-            return self._table
-        return self._table.to_native().to_numpy() if self._table.implementation.is_pandas() else self._table.to_native()
+        return self._table.to_native().to_numpy() if isinstance(self._table, nw.DataFrame) else self._table
 
     def take(self, rows: Indices) -> "Source":
-        part = self._table[rows]
-        return Source(part if isinstance(part, np.ndarray) else part.to_native())
+        return Source(self._table[rows])
