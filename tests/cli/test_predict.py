@@ -179,7 +179,7 @@ def test_thousands_read_as_fractions_are_refused_under_a_rare_test(cli):
 
 
 def test_a_category_that_looks_like_a_missing_value_stays_one(cli):
-    table = pl.DataFrame({"country": ["NA", "?", "DE", "DE", None] * 10, "y": list("abccc") * 10})
+    table = pl.DataFrame({"country": ["NA", " ?", "DE", "DE", None] * 10, "y": list("abccc") * 10})
     secateur.CARTClassifier().fit(table.drop("y"), table["y"]).save("model.json")
     Path("new.csv").write_text("id,country\n1,NA\n2,?\n3,\n4,N/A\n")
     _, out, err = cli("predict model.json new.csv")

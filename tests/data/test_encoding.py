@@ -1,5 +1,6 @@
 import datetime as dt
 
+import narwhals
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -45,6 +46,29 @@ def test_every_library_gives_the_same_tree_and_reads_the_others(values, pandas_t
         assert model.nodes()["test"][1].removesuffix(" UTC") == test
         for other in tables:
             assert list(model.predict(other)) == y
+
+
+@pytest.mark.parametrize("n_copies", [1, 30])
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda cells: pa.array(cells, pa.string_view()),
+        lambda cells: pa.array(cells).dictionary_encode("encode"),
+        lambda cells: pa.array([{"a": 1.5, "b": 2.5}.get(cell, np.nan) for cell in cells]).dictionary_encode(),
+        lambda cells: pa.chunked_array([pa.array(part).dictionary_encode() for part in (cells[:2], cells[2:])]),
+    ],
+    ids=["string_view", "null in the dictionary", "NaN in the dictionary", "two dictionaries"],
+)
+def test_arrows_rarer_categories_keep_their_blanks(encode, n_copies):
+    X, y = pa.table({"x": encode(with_blank("ab") * n_copies)}), list("qqqppq") * n_copies
+    np.testing.assert_array_equal(grown().fit(X, y).model_.encode(X)[:, 0], [0, 0, 0, 1, 1, np.nan] * n_copies)
+
+
+@pytest.mark.parametrize("library", [pl, pd])
+@pytest.mark.parametrize("wrap", [narwhals.from_native, narwhals.stable.v2.from_native])
+def test_a_table_in_narwhals_is_matched_by_name(library, wrap):
+    model = grown().fit(wrap(library.DataFrame({"a": [0, 1], "b": [1, 0]})), ["p", "q"])
+    assert list(model.predict(wrap(library.DataFrame({"b": [1, 0], "a": [0, 1]})))) == ["p", "q"]
 
 
 def test_lists_and_object_arrays_keep_their_numbers():

@@ -20,7 +20,7 @@ from .codes import coded
 DAY = 86_400_000_000
 """In microseconds."""
 _FEW_ROWS = 100
-"""Python looks up this many cells before a table library has set out."""
+"""Up to this many cells, a Python dict is quicker than a call to the table's library."""
 Level = str | int | float | bool
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?", re.ASCII)
 
@@ -64,12 +64,13 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
         raise ValueError(f"Column {name!r} holds lists or records. Leave it out, or make a column of each part.")
     if column.implementation.is_pandas():
         return _parse_pandas(column.to_native(), dtype == nw.String, name, may_mix)
-    if dtype == nw.Enum or (dtype == nw.Categorical and column.implementation.is_pyarrow()):
+    if column.implementation.is_pyarrow() and dtype == nw.Categorical:
+        return _parse_dictionary(column.to_native().combine_chunks())
+    if column.implementation.is_pyarrow() and dtype == nw.String:  # Arrow cannot search its type string_view
+        column = nw.from_native(column.to_native().cast("large_string"), series_only=True)
+    if dtype == nw.Enum:
         levels = column.cat.get_categories().to_list()
-        kind = Kind.ORDERED if nw.is_ordered_categorical(column) else Kind.CATEGORY
-        if column.implementation.is_pyarrow():
-            column = nw.from_native(column.to_native().cast(column.to_native().type.value_type), series_only=True)
-        return Parsed(kind, _positions(column, levels), [plain(level) for level in levels])
+        return Parsed(Kind.ORDERED, _positions(column, levels), levels)
     if dtype in (nw.String, nw.Categorical, nw.Boolean):  # a Polars categorical declares no levels of its own
         text = column.cast(nw.String) if dtype == nw.Categorical else column
         levels = sorted({*(text if len(text) <= _FEW_ROWS else text.unique()).to_list()} - {None})
@@ -80,10 +81,24 @@ def parse(column: nw.Series[Any] | NDArray[Any], name: str, *, may_mix: bool = F
 def _positions(column: nw.Series[Any], levels: list[Any]) -> Floats:
     if not levels:
         return np.full(len(column), np.nan)
-    positions = [float(i) for i in range(len(levels))]
     if len(column) <= _FEW_ROWS:
-        return np.array([*map(dict(zip(levels, positions, strict=True)).get, column.to_list())], np.float64)
-    return np.asarray(column.replace_strict(levels, positions, return_dtype=nw.Float64).to_numpy(), np.float64)
+        return _places_among(levels, column.to_list())
+    codes = column.replace_strict(levels, [float(i) for i in range(len(levels))], return_dtype=nw.Float64)
+    return np.asarray(codes.to_numpy(), np.float64)
+
+
+def _parse_dictionary(column: Any) -> Parsed:
+    """Arrow's categories, among which may be a null or NaN."""
+    labels = [None if is_missing(label) else plain(label) for label in column.dictionary.to_pylist()]
+    levels = [label for label in dict.fromkeys(labels) if label is not None]
+    codes = column.indices.cast("int64").fill_null(-1).to_numpy()
+    kind = Kind.ORDERED if column.type.ordered else Kind.CATEGORY
+    return Parsed(kind, _looked_up(_places_among(levels, labels), codes), levels)
+
+
+def _places_among(levels: Sequence[Level], labels: list[Any]) -> Floats:
+    position = {level: float(i) for i, level in enumerate(levels)}
+    return np.array([position.get(label, np.nan) for label in labels])
 
 
 def _parse_pandas(column: Any, is_text: bool, name: str, may_mix: bool) -> Parsed:
@@ -138,9 +153,8 @@ def _parse_distinct(distinct: list[Any], codes: NDArray[Any], name: str, may_mix
     if len(types) > 1:
         labels = [None if label is None else str(label) for label in labels]
     levels = sorted({label for label in labels if label is not None})
-    position: dict[Level | None, float] = {level: float(i) for i, level in enumerate(levels)}
-    lookup = np.array([position.get(label, np.nan) for label in labels])
-    return Parsed(Kind.CATEGORY, _looked_up(lookup, codes), levels, is_text=isinstance(levels[0], str))
+    values = _looked_up(_places_among(levels, labels), codes)
+    return Parsed(Kind.CATEGORY, values, levels, is_text=isinstance(levels[0], str))
 
 
 def _refuse_text_among_numbers(present: list[Any], name: str) -> None:

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+import narwhals
 import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
@@ -32,12 +33,12 @@ def _is_polars(X: Any) -> bool:
 
 
 def is_frame(X: Any) -> bool:
-    return not isinstance(X, np.ndarray) and (_is_polars(X) or nw.dependencies.is_into_dataframe(X))
+    return not isinstance(X, np.ndarray) and (_is_polars(X) or narwhals.dependencies.is_into_dataframe(X))
 
 
-def _holds_numbers(polars_type: Any) -> bool:
-    """Of a kind that NumPy has."""
-    return bool(polars_type.is_float() or polars_type.is_integer()) and not polars_type.__name__.endswith("128")
+def _holds_numbers(polars_class: Any) -> bool:
+    """Of a kind that NumPy has, which leaves out Int128 and UInt128."""
+    return bool(polars_class.is_float() or polars_class.is_integer()) and not polars_class.__name__.endswith("128")
 
 
 def as_array(values: Any) -> NDArray[Any]:
@@ -56,7 +57,9 @@ class Source:
     """
 
     def __init__(self, X: Any) -> None:
+        X = X.to_native() if isinstance(X, narwhals.DataFrame) else X
         self._table: Any = X if _is_polars(X) else nw.from_native(X) if is_frame(X) else as_array(X)
+        """A Polars table, any other table in Narwhals' wrapping, or an array."""
         if len(self._table.shape) != 2:
             raise ValueError(f"X must be a table of rows and columns, but its shape is {self._table.shape}.")
         self.n_rows, self.n_columns = self._table.shape

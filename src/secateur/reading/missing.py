@@ -1,6 +1,6 @@
 """The cells that stand for a missing value."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -12,10 +12,11 @@ USUAL_MARKERS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r
 USUAL_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
 
 
-def missing_markers(options: ReadOptions, levels: Container[object] = ()) -> list[str]:
+def missing_markers(options: ReadOptions, levels: Iterable[object] = ()) -> list[str]:
     """The user's markers add to the usual ones, unless the empty cell is among them: then they are the whole list."""
     own = [tidy(marker) for marker in listed(options.na)]
-    return own if "" in own else own + [marker for marker in USUAL_MARKERS if not marker or marker not in levels]
+    taken = {tidy(level) for level in levels if isinstance(level, str)} - {""}
+    return own if "" in own else own + [marker for marker in USUAL_MARKERS if marker not in taken]
 
 
 def missing_numbers(markers: list[str]) -> list[float]:

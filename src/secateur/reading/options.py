@@ -1,6 +1,6 @@
 """What a user can say to overrule the reader's guesses."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -45,7 +45,7 @@ class Purpose:
     """How that model's training file wrote its values."""
     choose: Callable[[list[str]], list[str]] = list
     """Without a model, picks the names of the columns to type."""
-    levels: Mapping[str, Container[object]] = field(default_factory=dict)
+    levels: Mapping[str, Iterable[object]] = field(default_factory=dict)
     """A model's categories. One that was fitted in Python can have NA or ?, which is then not a missing value."""
 
     def used(self, names: list[str]) -> set[str]:

@@ -3,6 +3,8 @@
 The rows of a batch move a level at a time, so that their waits for memory overlap. They follow *routes*: each node's
 test, and then each node's first surrogate, in a form that takes no branch that the processor could mispredict. Every
 few levels the rows at leaves drop out, and `routing` moves those that the routes could not.
+
+Route i is node i's test, and route `len(nodes) + i` its first surrogate, at which a row that neither places is stuck.
 """
 
 import math
@@ -29,7 +31,9 @@ _ROUTE = np.dtype(
 )
 _ELSEWHERE = 2
 _EXITS_A_SIDE, _MOST_EXITS = 64, 1 << 24
-"""The room for listing exits. Where it runs out, low in a tree of very many levels, categories have no route."""
+"""The room for listing exits: for each level that the splits name, and in all.
+
+Where it runs out, low in a tree of very many levels, categories have no route."""
 _BATCH = 64
 _MOST_LEVELS_AT_ONCE = 6
 
@@ -116,7 +120,7 @@ def _advance(routes: Records, exits: Exits, cells: Cells, here: Indices, starts:
         route = routes[at(here[place])]
         value = cells.flat[at(starts[place] + route["column"] * cells.column_step)]
         way = signed(value >= route["threshold"]) | _ELSEWHERE * signed(value != value)
-        if len(exits) > 1:
+        if len(exits) > 1:  # a category's threshold is NaN and a number's exit is 0, so only one of them has a say
             level, top_level = value if value > UNSEEN else UNSEEN, np.float64(route["top_level"])
             way |= exits[at(route["first_exit"] + 1 + int(level if level < top_level else top_level))]
         here[place] = route["leads_to"][at(way)]
