@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import statistics
 import time
 import timeit
@@ -13,6 +14,7 @@ from secateur import C45Classifier, CARTClassifier, load_example
 
 _MAX_REPEATS = 5
 _ENOUGH_SECONDS = 10
+_MAX_ROUNDS, _SECONDS_A_TURN = 15, 0.05
 
 
 class Result(NamedTuple):
@@ -40,10 +42,13 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return statistics.median(times), result
 
 
-def timed_often(work: Callable[[], Any]) -> float:
-    """The time of one call, for work that takes microseconds."""
-    n_calls, _ = timeit.Timer(work).autorange()
-    return min(timeit.repeat(work, number=n_calls, repeat=_MAX_REPEATS)) / n_calls
+def timed_in_turns(*jobs: Callable[[], Any]) -> list[float]:
+    """The median time of one call of each. They take turns, so that a slow spell of the machine falls on all alike."""
+    counts = [math.ceil(_SECONDS_A_TURN / min(timeit.repeat(job, number=1, repeat=2))) for job in jobs]
+    rounds: list[list[float]] = []
+    while len(rounds) < _MAX_ROUNDS and (len(rounds) < 3 or sum(map(sum, rounds)) < _ENOUGH_SECONDS * len(jobs)):
+        rounds.append([timeit.timeit(job, number=count) / count for job, count in zip(jobs, counts, strict=True)])
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def compare(title: str, ours: Result, peers: Mapping[str, Result], *, leaves: float, error: float) -> None:

@@ -18,7 +18,7 @@ from .memory import in_own_process, measured
 WORKER_BYTES = 1_200_000_000
 ROWS_A_FILE, N_COLUMNS = 250_000, 20
 _DEPTH_10 = {"max_depth": 10, "pruning": None}
-_JOBS = [*(("depth 10", _DEPTH_10, millions) for millions in (5, 10, 20)), ("defaults: ten folds", {}, 3)]
+_JOBS = [*(("depth 10", _DEPTH_10, millions) for millions in (10, 20, 40)), ("defaults: ten folds", {}, 3)]
 """A name, the settings, and millions of rows."""
 
 

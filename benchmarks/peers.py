@@ -63,7 +63,6 @@ def _rpart(X: Any, y: Any) -> Result:
 
 
 def _ydf(X: Any, y: Any) -> Result:
-    """It splits by entropy, having no Gini, which gives a tree of the same size with a lower training error."""
     import ydf
 
     table = {f"x{i}": X[:, i] for i in range(X.shape[1])} | {"y": y}

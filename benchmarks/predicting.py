@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
 from . import datasets, peers
-from .harness import timed, timed_often
+from .harness import timed_in_turns
 
 N_TRAINING, N_NEW = 100_000, 1_000_000
 
@@ -21,8 +21,8 @@ def _race(name: str, training: Any, y: Any, table: Any, text: tuple[str, ...] = 
     if text:
         encoder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)
         trees[1] = make_pipeline(make_column_transformer((encoder, list(text)), remainder="passthrough"), trees[1])
-    ours, theirs = (timed(partial(tree.fit(training, y).predict, table))[0] for tree in trees)
-    our_one, their_one = (timed_often(partial(tree.predict, table[:1])) for tree in trees)
+    ours, theirs = timed_in_turns(*(partial(tree.fit(training, y).predict, table) for tree in trees))
+    our_one, their_one = timed_in_turns(*(partial(tree.predict, table[:1]) for tree in trees))
     many, one = f"{1e3 * ours:.0f} ms {theirs / ours:5.1f}x", f"{1e6 * our_one:.0f} us {their_one / our_one:5.1f}x"
     print(f"  {name:28}{many:>22}{one:>22}", flush=True)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from . import datasets, peers
-from .harness import timed_often
+from .harness import timed_in_turns
 
 
 def run() -> None:
@@ -12,6 +12,6 @@ def run() -> None:
         X, y = datasets.numbers(n_rows, n_classes, n_columns)
         trees = peers.our_tree(y, min_samples_leaf=1, max_surrogates=5, cp=0.0), peers.their_tree(y, min_samples_leaf=1)
         for library, table in datasets.in_each_library(X).items():
-            ours, theirs = (timed_often(partial(tree.fit, table, y)) for tree in trees)
+            ours, theirs = timed_in_turns(*(partial(tree.fit, table, y) for tree in trees))
             name = f"{n_rows} x {n_columns}, {f'{n_classes} classes' if n_classes else 'regression'}, {library}"
             print(f"  {name:36}{1e6 * ours:13,.0f}{theirs / ours:13.1f}x", flush=True)
