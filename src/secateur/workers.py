@@ -45,7 +45,7 @@ class Workers:
         pool = ThreadPoolExecutor(self.count)
         try:
             while tasks or running:
-                while tasks and len(running) < self.count:
+                while tasks and len(running) <= self.count:  # one waits, so that no thread does
                     running.add(pool.submit(function, self._next(tasks)))
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in finished:
@@ -54,7 +54,7 @@ class Workers:
             self.failures.append(failure)
             raise
         finally:
-            pool.shutdown(wait=not self.failures)
+            pool.shutdown(wait=not self.failures, cancel_futures=True)
 
     def map(self, function: Callable[[Task], Result], tasks: list[Task]) -> list[Result]:
         """The results in the order of `tasks`, which are also started in that order."""

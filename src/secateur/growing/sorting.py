@@ -24,8 +24,8 @@ def sort_columns(matrix: Floats, lists: Entries, workers: Workers) -> None:
     """Fill `lists` with each column's entries."""
     n_rows, n_columns = matrix.shape
     cells = Cells.of(matrix)
-    # Neighbouring columns of a row-major table share cache lines, so they are read together.
-    width = max(_KEYS_AT_ONCE // n_rows, 1 if cells.row_step == 1 else min(10, n_columns // max(2, workers.count)), 1)
+    # Neighbouring columns of a row-major table share cache lines, so a few are read together.
+    width = max(_KEYS_AT_ONCE // n_rows, 1 if cells.row_step == 1 else min(4, n_columns // max(2, workers.count)), 1)
 
     def sort_from(first: int) -> None:
         block = lists[first : first + width]
