@@ -19,7 +19,7 @@ from ..tree.tree import Tree
 from ..workers import Workers, thread_count
 from .settings import Settings
 
-_CELLS_A_BATCH = 400_000
+_CELLS_A_BATCH = 200_000
 
 
 @dataclass(frozen=True, eq=False)

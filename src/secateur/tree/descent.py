@@ -5,6 +5,7 @@ test, and then each node's first surrogate, in a form that takes no branch that 
 few levels the rows at leaves drop out, and `routing` moves those that the routes could not.
 
 Route i is node i's test, and route `len(nodes) + i` its first surrogate, at which a row that neither places is stuck.
+Where a node has no further surrogate, such a row goes straight to the heavier branch.
 """
 
 import math
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from ..arrays import UNSEEN, Cells, Flags, Floats, Indices, Ints, Record, Records
 from ..jit import at, inlined, kernel, signed, step
 from .records import HIGH_FIRST, SUBSET
-from .routing import branch_of
+from .routing import UNPLACED, branch_of, last_resort
 
 Exits = NDArray[np.uint8]
 
@@ -110,6 +111,9 @@ def _fill_routes(nodes: Records, splits: Records, sides: Ints, routes: Records, 
             if route["leads_to"][0] == stand_in:  # a surrogate must not take the rows of a test that has no route
                 n_unrouted += node["n_rows"] * (rank == 0)
                 break
+            branch = last_resort(node, nodes)
+            if rank == node["n_splits"] - 1 and branch != UNPLACED:
+                route["leads_to"][_ELSEWHERE] = node["first_child"] + branch
         n_visits += node["n_rows"] * (node["n_children"] > 0)
     return n_exits, min(n_visits // (nodes[0]["n_rows"] + 2 * n_unrouted + 1) + 1, _MOST_LEVELS_AT_ONCE)
 

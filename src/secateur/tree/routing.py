@@ -41,6 +41,15 @@ def branch_by(split: Record, sides: Ints, value: float) -> int:
     return int(value) if value >= 0 else STOPS
 
 
+@inlined
+def last_resort(node: Record, nodes: Records) -> int:
+    """The branch, if there is one, that takes the whole of a row that no split places."""
+    for branch in range(node["n_children"]):
+        if nodes[node["first_child"] + branch]["share"] == 1:
+            return branch
+    return UNPLACED
+
+
 @step
 def branch_of(node: Record, nodes: Records, splits: Records, sides: Ints, cells: Cells, row: int) -> int:
     """The one branch of an inner node that takes a row."""
@@ -48,7 +57,4 @@ def branch_of(node: Record, nodes: Records, splits: Records, sides: Ints, cells:
         branch = branch_by(splits[i], sides, cell(cells, row, splits[i]["column"]))
         if branch != UNPLACED:
             return branch
-    for branch in range(node["n_children"]):
-        if nodes[node["first_child"] + branch]["share"] == 1:
-            return branch
-    return UNPLACED
+    return last_resort(node, nodes)
