@@ -50,6 +50,8 @@ class Workers:
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in finished:
                     yield future.result()
+        except GeneratorExit:  # the caller failed, and its own error is the one to pass on
+            raise
         except BaseException as failure:
             self.failures.append(failure)
             raise
