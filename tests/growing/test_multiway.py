@@ -29,7 +29,7 @@ def test_neither_threads_nor_a_lack_of_room_change_the_tree(estimator, monkeypat
     monkeypatch.setattr(grower, "_LEAST_ROOM_IN_CELLS", 0)
     cramped = estimator(max_depth=5, n_jobs=3).fit(X, y).nodes().to_dict()
     assert cramped["test"] == roomy["test"]
-    assert cramped["weight"] == pytest.approx(roomy["weight"])
+    assert cramped["weight"] == roomy["weight"]  # to the last digit
 
 
 def test_a_missing_value_is_shared_and_a_new_level_stops():

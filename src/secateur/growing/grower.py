@@ -143,10 +143,14 @@ def _shoots_of(fragment: Fragment, sample: Sample) -> list[Shoot]:
 
 
 def _share_of(parent: Sample, groups: Entries, group: int, share: float) -> Sample:
-    """A child that did not fit in its parent's room. It gets its own, but only when its turn comes."""
-    weights = parent.weights * ((groups == group) + share * (groups == NOWHERE))
+    """A child that did not fit in its parent's room. It gets its own, but only when its turn comes.
+
+    Its shared rows come last, as in the kernel, so that sums are rounded alike wherever the room ran out.
+    """
+    is_shared = groups == NOWHERE
+    weights = parent.weights * ((groups == group) + share * is_shared)
     room = max(_ROOM_FOR_SHARED_ROWS * int(np.count_nonzero(weights)), _LEAST_ROOM_IN_CELLS // len(parent.space.lists))
-    return parent.reweighted(weights, room)
+    return parent.reweighted(weights, room, is_late=is_shared)
 
 
 def _collect(growth: Growth, pieces: Pieces) -> list[Shoot]:

@@ -39,10 +39,12 @@ class Sample(NamedTuple):
     def columns_with_holes(self) -> Flags:
         return self.space.lists[:, self.start + self.size - 1] & MISSING > 0
 
-    def reweighted(self, weights: Floats, room: int = 0) -> "Sample":
-        """A new sample of the rows whose new weight is not 0. It needs no sorting."""
-        kept = weights > 0
-        size = int(np.count_nonzero(kept))
+    def reweighted(self, weights: Floats, room: int = 0, is_late: Flags | None = None) -> "Sample":
+        """A new sample of the rows whose new weight is not 0, with any late rows last. No column is sorted again."""
+        kept = np.flatnonzero(weights > 0)
+        if is_late is not None:
+            kept = kept[np.argsort(is_late[kept], kind="stable")]
+        size = len(kept)
         space = Workspace.empty(len(self.space.lists), max(size, room))
         moves = np.full(self.size, 1 << SECOND_SHIFT, np.uint32)
         moves[kept] = np.arange(size, dtype=np.uint32) << ROW_SHIFT
