@@ -8,6 +8,7 @@ import pytest
 import secateur
 from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, MaxEntClassifier, info, pruning
 from secateur.cli import run
+from secateur.export.rules import Rule, Rules
 
 MODULES = {
     secateur: "CARTClassifier CARTRegressor C45Classifier ID3Classifier MaxEntClassifier max_entropy_distribution "
@@ -76,6 +77,12 @@ def test_each_name_exists_and_has_a_docstring(owner):
     found = {name: getattr(owner, name) for name in (MODULES | MEMBERS)[owner].split()}
     # A dataclass with no docstring is given its signature as one.
     assert [name for name, each in found.items() if not each.__doc__ or each.__doc__.startswith(f"{name}(")] == []
+
+
+@pytest.mark.parametrize("owner", [*MEMBERS, Rule, Rules], ids=name_of)
+def test_each_method_has_a_signature_though_some_of_its_types_are_imported_late(owner):
+    methods = [method for name, method in inspect.getmembers(owner, inspect.isfunction) if name[0] != "_"]
+    assert all("self" in inspect.signature(method).parameters for method in methods)
 
 
 @pytest.mark.parametrize("module", MODULES, ids=name_of)

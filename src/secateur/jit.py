@@ -10,14 +10,12 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _UNREADABLE = OSError, EOFError, UnpicklingError
@@ -50,7 +48,7 @@ class _Cache(FunctionCache):
             super().save_overload(signature, compiled)  # type: ignore[no-untyped-call]
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     # Numba checks only the kernel's own file for changes, so it would run stale code after a callee changed.
     # It names cache files after the function, so a name that depends on every source cannot go stale.
@@ -61,22 +59,22 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-def step(function: F) -> F:
+def step[F: Callable[..., Any]](function: F) -> F:
     """Let kernels call a function. Called from Python, it stays plain Python, unless it uses `packs`."""
     return register_jitable(**_OPTIONS)(function)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A `step` that runs so often that the call itself would be felt."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def summing(function: F) -> F:
+def summing[F: Callable[..., Any]](function: F) -> F:
     """A `step` whose sums may be regrouped, so that the processor can add several terms at once."""
     return register_jitable(fastmath={"reassoc", "nsz"}, **_OPTIONS)(function)
 
 
-def viewing(function: F) -> F:
+def viewing[F: Callable[..., Any]](function: F) -> F:
     """A `step` that returns a view. Without reference counts, Numba allows that only if it is pasted in its callers."""
     return cast(F, numba.njit(inline="always")(function))
 

@@ -2,26 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
-
-Part = TypeVar("Part", covariant=True)
-Other = TypeVar("Other")
+from typing import Any, Protocol
 
 
 def added(one: Any, other: Any) -> Any:
     """The sum of numbers or arrays, or of tuples of them."""
-    return tuple(map(added, one, other)) if isinstance(one, tuple) else one + other
+    return tuple(map(added, one, other, strict=True)) if isinstance(one, tuple) else one + other
 
 
-class Parts(Protocol[Part]):
+class Parts[Part](Protocol):
     """`measure` may run in another process, so it must not change a part, nor hold on to much."""
 
-    def total(self, measure: Callable[[Part], Other], *, combine: Callable[[Other, Other], Other] = added) -> Other: ...
+    def total[Other](
+        self, measure: Callable[[Part], Other], *, combine: Callable[[Other, Other], Other] = added
+    ) -> Other: ...
 
 
 @dataclass(frozen=True)
-class Whole(Generic[Part]):
+class Whole[Part]:
     part: Part
 
-    def total(self, measure: Callable[[Part], Other], *, combine: Callable[[Other, Other], Other] = added) -> Other:
+    def total[Other](
+        self, measure: Callable[[Part], Other], *, combine: Callable[[Other, Other], Other] = added
+    ) -> Other:
         return measure(self.part)

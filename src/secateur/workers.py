@@ -7,12 +7,8 @@ looked for between them, so Ctrl-C is too.
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import numba
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _CELLS_WORTH_THREADS = 50_000
 
@@ -32,10 +28,10 @@ class Workers:
     count: int = 1
     failures: list[BaseException] = field(default_factory=list)
 
-    def limited_to(self, count: int) -> "Workers":
+    def limited_to(self, count: int) -> Workers:
         return Workers(max(1, min(count, self.count)), self.failures)
 
-    def run(self, function: Callable[[Task], Result], tasks: list[Task]) -> Iterator[Result]:
+    def run[Task, Result](self, function: Callable[[Task], Result], tasks: list[Task]) -> Iterator[Result]:
         """Empty `tasks` from its end, yielding results as they come. The caller may add tasks meanwhile."""
         if self.count == 1:
             while tasks:
@@ -58,12 +54,12 @@ class Workers:
         finally:
             pool.shutdown(wait=not self.failures, cancel_futures=True)
 
-    def map(self, function: Callable[[Task], Result], tasks: list[Task]) -> list[Result]:
+    def map[Task, Result](self, function: Callable[[Task], Result], tasks: list[Task]) -> list[Result]:
         """The results in the order of `tasks`, which are also started in that order."""
         results = dict(self.run(lambda i: (i, function(tasks[i])), list(reversed(range(len(tasks))))))
         return [results[i] for i in range(len(tasks))]
 
-    def _next(self, tasks: list[Task]) -> Task:
+    def _next[Task](self, tasks: list[Task]) -> Task:
         if self.failures:
             raise self.failures[0]
         return tasks.pop()

@@ -22,7 +22,7 @@ def print_json(result: dict[str, Any], notes: Iterable[str]) -> None:
 
 
 def data_keys(
-    model: "TreeModel | MaxEntModel", n_rows: int, schema: Schema | None, dataset: Description | None
+    model: TreeModel | MaxEntModel, n_rows: int, schema: Schema | None, dataset: Description | None
 ) -> dict[str, Any]:
     """What the object of any model opens with."""
     return {

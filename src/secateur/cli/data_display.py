@@ -25,7 +25,7 @@ def _type_of(column: Column) -> str:
 
 
 def data_section(
-    model: "TreeModel | MaxEntModel", n_rows: int, is_weighted: bool, dataset: Description | None, full: bool
+    model: TreeModel | MaxEntModel, n_rows: int, is_weighted: bool, dataset: Description | None, full: bool
 ) -> Iterator[RenderableType]:
     schema = model.schema
     if dataset:

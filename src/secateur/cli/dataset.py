@@ -27,7 +27,7 @@ class Dataset(Description):
     n_dropped_val: int = 0
     """Validation rows with no target."""
 
-    def take(self, rows: Indices) -> "Dataset":
+    def take(self, rows: Indices) -> Dataset:
         """Some rows to fit to. The description stays that of them all."""
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)

@@ -69,7 +69,7 @@ def run_maxent(
     present_maxent(model, dataset, score, as_json=outputs.as_json, full=outputs.full, saved_to=outputs.model)
 
 
-def _origin(dataset: Dataset, outputs: Outputs) -> "Origin":
+def _origin(dataset: Dataset, outputs: Outputs) -> Origin:
     """A report is made to be passed on, so it names files without their folders."""
     from ..views.report.columns import Origin
 

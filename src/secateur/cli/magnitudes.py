@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FAR = 20
 
 
-def check_magnitudes(model: "TreeModel | MaxEntModel", table: pl.DataFrame) -> None:
+def check_magnitudes(model: TreeModel | MaxEntModel, table: pl.DataFrame) -> None:
     """Refuses a column that cannot be on its training scale, and points out one with too few rows to tell."""
     fractions = set(model.schema.notation.fractions if model.schema.notation else ())
     for position, column in enumerate(model.schema.columns):

@@ -20,7 +20,7 @@ class Findings:
     unseen: dict[str, tuple[int, object]]
     """For each column of categories, how many cells hold one that training never saw, and the first such."""
 
-    def __add__(self, other: "Findings") -> "Findings":
+    def __add__(self, other: Findings) -> Findings:
         unseen = {
             name: (n + other.unseen[name][0], first if n else other.unseen[name][1])
             for name, (n, first) in self.unseen.items()

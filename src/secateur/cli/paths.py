@@ -52,7 +52,7 @@ def _check_parent(output: Path, option: str) -> None:
 def _is_read_as(file: Path, source: str | Path) -> bool:
     try:
         read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     return os.path.samestat(read, file.stat())
 
@@ -92,6 +92,6 @@ def write(content: bytes | memoryview, output: Path | None, what: str = "") -> N
     notice(f"Wrote {what} to {output}." if what else f"Wrote {output}.")
 
 
-def save(model: "TreeModel | MaxEntModel", output: Path | None) -> None:
+def save(model: TreeModel | MaxEntModel, output: Path | None) -> None:
     if output is not None:
         save_model(model, output)

@@ -28,7 +28,7 @@ class Scorer:
     """A model, and what is asked of it."""
 
     def __init__(
-        self, model: "TreeModel | MaxEntModel", reading: Reading, proba: bool, explain: bool, keep: list[str] | None
+        self, model: TreeModel | MaxEntModel, reading: Reading, proba: bool, explain: bool, keep: list[str] | None
     ) -> None:
         if proba and model.classes is None:
             raise ValueError("--proba has no meaning for a regression tree, which answers with a number.")
@@ -80,7 +80,7 @@ def _with_gaps(table: pl.DataFrame, places: pl.Series | None) -> pl.DataFrame:
     return pl.DataFrame([column.gather(rows) for column in table])
 
 
-def _matching_by_name(model: "TreeModel | MaxEntModel") -> "TreeModel | MaxEntModel":
+def _matching_by_name(model: TreeModel | MaxEntModel) -> TreeModel | MaxEntModel:
     """A file is never matched by position."""
     schema = replace(model.schema, is_named=True)
     return replace(model, schema=schema) if isinstance(model, TreeModel) else model.with_schema(schema)

@@ -58,7 +58,7 @@ class Survey:
             notation=read.notation,
         )
 
-    def __add__(self, other: "Survey") -> "Survey":
+    def __add__(self, other: Survey) -> Survey:
         """Only Parquet comes in pieces, and it has one way to spell a value."""
         fractions = tuple(name for name in self.notation.fractions if name in other.notation.fractions)
         return Survey(

@@ -53,7 +53,7 @@ class Schema:
     def _is_numeric(self) -> bool:
         return all(column.kind is Kind.NUMBER for column in self.columns)
 
-    def with_spellings(self, merged: Mapping[str, Mapping[str, Iterable[str]]]) -> "Schema":
+    def with_spellings(self, merged: Mapping[str, Mapping[str, Iterable[str]]]) -> Schema:
         """Also know the spellings that the file reader merged: by column, then by the level that it kept."""
 
         def respelled(column: Column) -> Column:

@@ -108,5 +108,5 @@ class Source:
         """An array, or a Polars table, which would have to be copied to become one."""
         return self._table.to_native().to_numpy() if isinstance(self._table, nw.DataFrame) else self._table
 
-    def take(self, rows: Indices) -> "Source":
+    def take(self, rows: Indices) -> Source:
         return Source(self._table[rows])

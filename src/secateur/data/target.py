@@ -112,7 +112,7 @@ def as_weights(sample_weight: Any, n_rows: int) -> Floats:
     refuse_dask(sample_weight)
     try:
         weights = np.array(np.asarray(sample_weight), np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError("The weights must be numbers.") from None
     if weights.ndim == 0:
         weights = np.full(n_rows, weights)
@@ -143,7 +143,7 @@ def weighed(weights: Floats, labels: Floats, factors: Floats) -> Floats:
 def class_factors(class_weight: Any, classes: NDArray[Any], totals: Floats) -> Floats:
     """What `class_weight` multiplies each class's rows by."""
     if not isinstance(class_weight, Mapping):
-        return totals.sum() / (len(classes) * totals)  # type: ignore[no-any-return]
+        return totals.sum() / (len(classes) * totals)
     labels = classes.tolist()
     unknown = [label for label in class_weight if label not in labels]
     # A class may be absent from a fold; but if another then has no weight, the name is more likely misspelt.

@@ -4,15 +4,13 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
-from typing import Any, Generic, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from dask.delayed import Delayed, delayed
 from distributed import Client, Future, get_client
 
-from ..parts import Other, added
-
-Part = TypeVar("Part", covariant=True)
+from ..parts import added
 
 _FAN_IN = 4
 """How many results are combined in one task, and so held at once."""
@@ -28,11 +26,11 @@ def current_client() -> Client:
         ) from None
 
 
-def _same(value: Other) -> Other:
+def _same[Other](value: Other) -> Other:
     return value
 
 
-def _call(function: Callable[..., Other], *parts: Any) -> Other:
+def _call[Other](function: Callable[..., Other], *parts: Any) -> Other:
     return function(*parts)
 
 
@@ -55,7 +53,7 @@ def result_of(task: Delayed) -> Any:
 
 
 @dataclass(frozen=True)
-class Spread(Generic[Part]):
+class Spread[Part]:
     """`Parts` on a cluster. A part is an array or a tuple, since Dask must know its size to spill it in time.
 
     Each method takes `others`, which have a further argument for each part: a spread, or a list from the client.
@@ -63,22 +61,22 @@ class Spread(Generic[Part]):
 
     futures: list[Future[Any]]
 
-    def map(self, change: Callable[..., Other], *others: "Spread[Any] | Sequence[Any]") -> "Spread[Other]":
+    def map[Other](self, change: Callable[..., Other], *others: Spread[Any] | Sequence[Any]) -> Spread[Other]:
         return Spread(started(self.tasks(change, *others)))
 
-    def each(self, measure: Callable[..., Other], *others: "Spread[Any] | Sequence[Any]") -> list[Other]:
+    def each[Other](self, measure: Callable[..., Other], *others: Spread[Any] | Sequence[Any]) -> list[Other]:
         """Fetch a small result for each part."""
         return current_client().gather(self.map(measure, *others).futures)  # type: ignore[no-any-return]
 
-    def total(
+    def total[Other](
         self,
         measure: Callable[..., Other],
-        *others: "Spread[Any] | Sequence[Any]",
+        *others: Spread[Any] | Sequence[Any],
         combine: Callable[[Other, Other], Other] = added,
     ) -> Other:
         return result_of(combined(self.tasks(measure, *others), combine))  # type: ignore[no-any-return]
 
-    def tasks(self, function: Callable[..., Any], *others: "Spread[Any] | Sequence[Any]") -> list[Any]:
+    def tasks(self, function: Callable[..., Any], *others: Spread[Any] | Sequence[Any]) -> list[Any]:
         """The calls, not yet started."""
         name = f"{getattr(function, 'func', function).__name__.strip('_')}-{uuid4().hex}"  # as the dashboard shows it
         call, shared = delayed(_call), sent(function)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -19,11 +19,8 @@ from ..maxent.model import MaxEntModel
 from .cautions import cautions, leaks
 from .inputs import checked_table, checked_target, checked_validation
 
-AnyJob = TypeVar("AnyJob", bound=Fitting)
-Model = TypeVar("Model", TreeModel, MaxEntModel)
 
-
-class Core(BaseEstimator, Generic[Model]):  # type: ignore[misc]
+class Core[Model: (TreeModel, MaxEntModel)](BaseEstimator):  # type: ignore[misc]
     """A subclass lists its parameters in `__init__`, and notes what it shows of a model in `_holding`."""
 
     model_: Model
@@ -78,7 +75,9 @@ class TreeCore(Core[TreeModel]):
     _preset: ClassVar[dict[str, str]]
     pruning: Any
 
-    def _job(self, kind: Callable[..., AnyJob], X: Any, y: Any, sample_weight: Any, X_val: Any, y_val: Any) -> AnyJob:
+    def _job[AnyJob: Fitting](
+        self, kind: Callable[..., AnyJob], X: Any, y: Any, sample_weight: Any, X_val: Any, y_val: Any
+    ) -> AnyJob:
         parameters: dict[str, Any] = self._preset | {name: getattr(self, name) for name in self._parameter_names()}
         X_val, y_val = checked_validation(X_val, y_val)
         job = kind(Settings(**parameters), checked_table(X), checked_target(y), sample_weight, X_val, y_val)

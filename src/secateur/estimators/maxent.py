@@ -1,5 +1,7 @@
 """The maximum-entropy classifier."""
 
+from __future__ import annotations  # so that `inspect.signature` works though Matplotlib is not imported
+
 import warnings
 from typing import TYPE_CHECKING, Any, Self
 
@@ -143,7 +145,7 @@ class MaxEntClassifier(Classifier, Core[MaxEntModel]):
         check_number("n", n, 1, whole=True, optional=True)
         return strongest_features(self._model, n)
 
-    def plot_likelihood(self, ax: "Axes | None" = None) -> "Axes":
+    def plot_likelihood(self, ax: Axes | None = None) -> Axes:
         """Draw the log-likelihood at each iteration, on new matplotlib axes or on `ax`, and return them."""
         from ..views.plots.likelihood import plot_likelihood
 

@@ -1,5 +1,7 @@
 """A fitted tree as pictures and pages. Each view is imported when it is first used, as its libraries are slow to."""
 
+from __future__ import annotations  # so that `inspect.signature` works though Matplotlib is not imported
+
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -39,15 +41,13 @@ class Viewing(TreeCore):
 
         draw(self._model, path, max_depth=max_depth, names=names)
 
-    def plot_cp(self, ax: "Axes | None" = None) -> "Axes":
+    def plot_cp(self, ax: Axes | None = None) -> Axes:
         """Plot the validated error against the tree's size, and mark the minimum and the choice within 1 SE."""
         from ..views.plots.charts import plot_cp
 
         return plot_cp(self._model, ax)
 
-    def plot_importance(
-        self, ax: "Axes | None" = None, *, top: int = 20, names: Mapping[str, str] | None = None
-    ) -> "Axes":
+    def plot_importance(self, ax: Axes | None = None, *, top: int = 20, names: Mapping[str, str] | None = None) -> Axes:
         """Plot the `top` largest of `feature_importances_`. `names` is as in `draw`."""
         from ..views.plots.charts import plot_importance
 
@@ -58,10 +58,10 @@ class Viewing(TreeCore):
         X: Any,
         y: Any,
         features: Sequence[str | int] | None = None,
-        ax: "Axes | None" = None,
+        ax: Axes | None = None,
         *,
         names: Mapping[str, str] | None = None,
-    ) -> "Axes":
+    ) -> Axes:
         """Plot the tree's answers over two columns, with the rows on top. `names` is as in `draw`.
 
         `features` gives two names or positions; by default, the most important that the tree tests. Where it tests

@@ -92,7 +92,7 @@ class _Narrator:
             starts = batch.starts()
             rows, counts = batch.places[starts], np.diff(starts, append=len(batch.places))
             estimates = predicting.estimates(tree, matrix[rows])
-            verdicts = map(self._verdict, estimates.tolist(), tree.outcome.answers(estimates).tolist())
+            verdicts = map(self._verdict, estimates.tolist(), tree.outcome.answers(estimates).tolist(), strict=True)
             order = np.lexsort((-batch.shares, batch.places))
             nodes, shares = batch.nodes[order], batch.shares[order]
             for row, start, count, verdict in zip(*(a.tolist() for a in (rows, starts, counts)), verdicts, strict=True):

@@ -1,5 +1,7 @@
 """A tree as if-then rules, one a leaf."""
 
+from __future__ import annotations  # so that `inspect.signature` works though SciPy is not imported
+
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -112,7 +114,7 @@ class Rules(Sequence[Rule]):
         columns["confidence"] = [rule.confidence for rule in self]
         return Table(columns | {f"share({k})": [rule.shares[k] for rule in self] for k in model.classes.tolist()})
 
-    def memberships(self, X: Any) -> "sparse.csr_matrix":
+    def memberships(self, X: Any) -> sparse.csr_matrix:
         """Each row's share in each rule, as a sparse matrix of rows by rules, exactly as the tree routes the row.
 
         A row's shares add up to 1, less what stops above the leaves: in ID3 and C4.5, at a category never seen.

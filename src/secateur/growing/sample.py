@@ -21,7 +21,7 @@ class Sample(NamedTuple):
     """Where its room ends. Rows that are shared among branches need more than its size."""
 
     @classmethod
-    def of_table(cls, matrix: Floats, weights: Floats, workers: Workers) -> "Sample":
+    def of_table(cls, matrix: Floats, weights: Floats, workers: Workers) -> Sample:
         n_rows, n_columns = matrix.shape
         space = Workspace.empty(n_columns, n_rows)
         sort_columns(matrix, space.lists, workers)
@@ -39,7 +39,7 @@ class Sample(NamedTuple):
     def columns_with_holes(self) -> Flags:
         return self.space.lists[:, self.start + self.size - 1] & MISSING > 0
 
-    def reweighted(self, weights: Floats, room: int = 0, is_late: Flags | None = None) -> "Sample":
+    def reweighted(self, weights: Floats, room: int = 0, is_late: Flags | None = None) -> Sample:
         """A new sample of the rows whose new weight is not 0, with any late rows last. No column is sorted again."""
         kept = np.flatnonzero(weights > 0)
         if is_late is not None:

@@ -125,7 +125,7 @@ class Fragment(NamedTuple):
             np.zeros(5, np.intp),
         )
 
-    def trimmed(self) -> "Fragment":
+    def trimmed(self) -> Fragment:
         """A copy of the part in use."""
         n_nodes, n_splits, n_sides, n_stacked, _ = self.counts.tolist()
         return Fragment(

@@ -36,7 +36,7 @@ class Pairs(NamedTuple):
         sums = totals(cells, weights)
         return cls(*np.divmod(found[sums > 0], y.n_codes), sums[sums > 0])
 
-    def without(self, x: int) -> "Pairs":
+    def without(self, x: int) -> Pairs:
         kept = self.x != x
         return Pairs(self.x[kept], self.y[kept], self.weights[kept])
 

@@ -31,7 +31,7 @@ class Ranking(NamedTuple):
         columns = [self.schema.columns[place] for place in self.scores]
         scores = dict(zip(Score._fields, zip(*self.scores.values(), strict=True), strict=True))
         names = {"feature": [column.name for column in columns], "kind": [column.kind.value for column in columns]}
-        thresholds = np.array(list(map(_in_own_terms, scores["threshold"], columns)), object)
+        thresholds = np.array(list(map(_in_own_terms, scores["threshold"], columns, strict=True)), object)
         return Table({**names, **scores, "threshold": thresholds})
 
 

@@ -54,7 +54,7 @@ def _per_class(name: str, given: Any, shape: tuple[int, ...], classes: NDArray[A
         return None
     try:
         values = np.array(given, np.float64, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         values = np.empty(0)
     if values.shape != shape or not np.isfinite(values).all():
         size = " by ".join(map(str, shape))

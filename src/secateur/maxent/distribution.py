@@ -1,7 +1,7 @@
 """The principle of maximum entropy, for one distribution."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linprog
@@ -9,15 +9,13 @@ from scipy.special import logsumexp, softmax
 
 from ..arrays import Flags, Floats
 
-Outcome = TypeVar("Outcome", bound=Hashable)
-
 _MAX_STEPS = 500
 _MET = 1e-8
 """A constraint is met if it is off by less than this share of its function's range."""
 _IMPOSSIBLE = "No distribution meets all the constraints together."
 
 
-def max_entropy_distribution(
+def max_entropy_distribution[Outcome: Hashable](
     outcomes: Iterable[Outcome], constraints: Iterable[tuple[Callable[[Outcome], Any], float]] = ()
 ) -> dict[Outcome, float]:
     """The distribution of greatest entropy among those that meet the constraints.
@@ -53,7 +51,7 @@ def _excess(position: int, constraint: Any, outcomes: list[Any]) -> Floats:
     given = [*map(constraint[0], outcomes), constraint[1]]
     try:
         numbers = np.array([float(value) for value in given])
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         numbers = np.array([np.nan])
     if not np.isfinite(numbers).all():
         raise ValueError(f"constraints[{position}] needs finite numbers, from its function and as its expected value.")

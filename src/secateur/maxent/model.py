@@ -89,9 +89,9 @@ class MaxEntModel:
         return np.exp(self.log_estimates(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        return self.classes.take(self.estimates(X).argmax(axis=1))  # type: ignore[no-any-return]
+        return self.classes.take(self.estimates(X).argmax(axis=1))
 
 
 def log_softmax(scores: Floats) -> Floats:
     shifted = scores - scores.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))  # type: ignore[no-any-return]
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))

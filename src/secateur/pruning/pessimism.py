@@ -12,7 +12,7 @@ class Pessimism(NamedTuple):
     z: float
 
     @classmethod
-    def at(cls, confidence: float) -> "Pessimism":
+    def at(cls, confidence: float) -> Pessimism:
         return cls(float(confidence), -NormalDist().inv_cdf(confidence))
 
 

@@ -37,7 +37,7 @@ def is_statistic(grid: Grid, row: int, cells: list[str], kind: str | None) -> bo
         elif kind == "total":
             votes.append(_rounds_to(above.sum(), number) or _is_new_mean(number, above))
         elif len(above) > 1:
-            statistics = [above.mean(), np.median(above)]
+            statistics: list[float] = [above.mean(), np.median(above)]
             if kind != "average":
                 statistics = [above.std(ddof=1), above.min(), above.max(), len(above)]
             votes.append(any(_rounds_to(statistic, number) for statistic in statistics))

@@ -52,7 +52,7 @@ class Grid:
             blank.scatter(blank.arg_true(), pl.select(pl.all_horizontal(map(is_blank, texts))).to_series())
         return blank
 
-    def extend(self, parts: Sequence["Grid"]) -> None:
+    def extend(self, parts: Sequence[Grid]) -> None:
         grids = [self, *parts]
         self.cells = [pl.concat(column) for column in zip(*(grid.cells for grid in grids), strict=True)]
         self.lines, self.widths = pl.concat(grid.lines for grid in grids), pl.concat(grid.widths for grid in grids)

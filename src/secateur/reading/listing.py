@@ -46,7 +46,7 @@ def is_among(file: Path, path: str) -> bool:
         return False
     within = file.resolve().relative_to(root.resolve())
     parts = Path(pattern).parts
-    return "**" in parts or (len(within.parts) >= len(parts) and all(map(fnmatch, within.parts, parts)))
+    return "**" in parts or (len(within.parts) >= len(parts) and all(map(fnmatch, within.parts, parts, strict=False)))
 
 
 def list_files(path: PathLike, notes: Notes) -> dict[Path, dict[str, str | None]]:

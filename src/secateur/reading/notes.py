@@ -22,7 +22,7 @@ class Notes:
         self.sentences.append(sentence)
         self.guesses.append(sentence)
 
-    def extend(self, other: "Notes") -> None:
+    def extend(self, other: Notes) -> None:
         self.sentences += other.sentences
         self.guesses += other.guesses
 

@@ -23,9 +23,9 @@ ROW_LABELS_NOTE = "Left out the row labels that pandas saved."
 def reporting_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (FileNotFoundError, PermissionError):
+    except FileNotFoundError, PermissionError:
         raise
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+    except pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError:
         raise ValueError(f"{name} is damaged or incomplete. Export it again.") from None
 
 

@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
 class ColumnSearch:
     """One column at one node."""
 
-    search: "Search"
+    search: Search
     column: int
 
     @property

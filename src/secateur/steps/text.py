@@ -70,9 +70,11 @@ def _table(grid: Grid, width: int) -> Iterator[str]:
         yield from _table(_part(grid, [*range(n_names), *range(middle, n_columns)]), width)
         return
     widths = _narrowed(widths, [_NARROWEST] * n_columns, room)
-    headings = [reversed(lines) for lines in map(_wrapped, grid.header, widths)]
+    headings = [reversed(lines) for lines in map(_wrapped, grid.header, widths, strict=False)]
     lines = list(zip_longest(*headings, fillvalue=""))[::-1]  # each heading ends just above its figures
-    lines += (line for row in grid.rows for line in zip_longest(*map(_wrapped, row, widths), fillvalue=""))
+    lines += (
+        line for row in grid.rows for line in zip_longest(*map(_wrapped, row, widths, strict=False), fillvalue="")
+    )
     yield from ((_GAP + _GAP.join(padded(line, widths, grid.is_numeric))).rstrip() for line in lines)
 
 
@@ -87,7 +89,7 @@ def _fitted_widths(grid: Grid, room: int) -> list[int]:
     if sum(widths) <= room:
         return widths
     words = [_longest_word([name]) for name in grid.header]
-    broken = list(map(max, natural_widths(grid.rows), words))
+    broken = list(map(max, natural_widths(grid.rows), words, strict=False))
     least = [
         whole if is_numeric else min(whole, max(word, _longest_word(cells), min(whole // 3, _READABLE)))
         for whole, word, is_numeric, *cells in zip(broken, words, grid.is_numeric, *grid.rows, strict=True)

@@ -23,7 +23,7 @@ class Rows(NamedTuple):
     places: Indices
     weights: Floats
 
-    def where(self, chosen: Flags) -> "Rows":
+    def where(self, chosen: Flags) -> Rows:
         return Rows(self.places[chosen], self.weights[chosen])
 
 
@@ -127,7 +127,7 @@ class Trials:
         return self.grower.limits._replace(max_depth=1, min_split=0.0, min_gain=0.0)
 
     @property
-    def _uncharged(self) -> "Trials":
+    def _uncharged(self) -> Trials:
         if self.c45 is None:
             return self
         rules = self.c45._replace(mdl_correction=False, in_average=np.ones(1, np.bool_))

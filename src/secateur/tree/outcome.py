@@ -59,7 +59,7 @@ class Outcome:
         if not self.n_classes:
             return values
         scaled = values * self.risk_factors
-        return scaled / scaled.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return scaled / scaled.sum(axis=1, keepdims=True)
 
     def answers(self, estimates: Floats) -> Indices | Floats:
         """The class of least expected loss, the first on a tie; or the mean."""
@@ -67,4 +67,4 @@ class Outcome:
             return estimates[:, 0]
         costs = estimates @ self.loss if self.loss.size else 1 - estimates
         tolerance = TIE * (self.loss.max() if self.loss.size else 1)
-        return np.argmax(costs <= costs.min(axis=1, keepdims=True) + tolerance, axis=1)  # type: ignore[no-any-return]
+        return np.argmax(costs <= costs.min(axis=1, keepdims=True) + tolerance, axis=1)

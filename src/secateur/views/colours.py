@@ -25,7 +25,7 @@ class Palette(NamedTuple):
     of_class: Indices
 
     @classmethod
-    def of(cls, model: TreeModel) -> "Palette":
+    def of(cls, model: TreeModel) -> Palette:
         assert model.classes is not None
         n_classes = len(model.classes)
         own = np.sort(np.argsort(-model.class_counts[0], kind="stable")[:_MOST_COLOURS])

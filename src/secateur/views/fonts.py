@@ -43,7 +43,7 @@ def letters_of(path: str) -> frozenset[int]:
 
     try:
         return frozenset(FT2Font(path).get_charmap())
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return frozenset()
 
 

@@ -14,7 +14,6 @@ import polars as pl
 from distributed import get_worker
 
 from ...distributed.spread import combined, current_client, sent, started
-from ...parts import Other
 from ...reading import Folder
 from ..description import Rows
 from ..terminal import working
@@ -44,7 +43,7 @@ class Pieces:
             yield
             client.unsubscribe_topic(self._topic)
 
-    def total(
+    def total[Other](
         self, measure: Callable[[Folder], Other], combine: Callable[[Other, Other], Other] = operator.add
     ) -> Other:
         call = sent(partial(_reported, self._topic, measure))
@@ -71,7 +70,7 @@ def _field(name: str, rows: Rows) -> Any:
     return part.to_pandas() if isinstance(part, pl.Series) else part
 
 
-def _reported(topic: str, function: Callable[[Folder], Other], piece: Folder) -> Other:
+def _reported[Other](topic: str, function: Callable[[Folder], Other], piece: Folder) -> Other:
     result = function(piece)
     get_worker().log_event(topic, None)
     return result

@@ -39,7 +39,7 @@ def connected(options: Cluster) -> Iterator[Client]:
             "Workers kept dying at the same task, most likely for lack of memory. Give each worker more of it: "
             "use fewer on a computer, or fewer columns."
         ) from None
-    except (CancelledError, CommClosedError):
+    except CancelledError, CommClosedError:
         raise ValueError("The connection to the cluster was lost. See whether its scheduler still runs.") from None
     finally:
         with _uninterrupted():
@@ -68,7 +68,7 @@ def _start(n_workers: int, stack: ExitStack) -> Client:
 def _join(address: str, stack: ExitStack) -> Client:
     try:
         client: Client = stack.enter_context(Client(address, timeout=_SECONDS_TO_CONNECT))
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         raise ValueError(
             f"No Dask scheduler answers at {address}. Check --scheduler, or start a cluster here with --workers."
         ) from None

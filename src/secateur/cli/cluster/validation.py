@@ -11,7 +11,7 @@ from ...arrays import Floats
 from ...data.target import class_totals
 from ...distributed.table.encoding import encode
 from ...learning.settings import Settings
-from ...parts import Other, added
+from ...parts import added
 from ...reading import Folder
 from ..description import Description, Rows
 from ..evaluation import Predictor, Score, error_sums, score_of
@@ -61,7 +61,7 @@ def _counted(file: ValidationFile, piece: Folder) -> tuple[int, Findings]:
     return len(rows.y), findings
 
 
-def _measured(file: ValidationFile, measure: Callable[[Rows], Other], piece: Folder) -> Other:
+def _measured[Other](file: ValidationFile, measure: Callable[[Rows], Other], piece: Folder) -> Other:
     return measure(file.read(piece)[0])
 
 

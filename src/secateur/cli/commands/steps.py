@@ -80,7 +80,7 @@ def steps(
         paths.write(text.encode(), output, "the steps")
 
 
-def _notes(dataset: "Dataset") -> list[str]:
+def _notes(dataset: Dataset) -> list[str]:
     from ...export.wording import label
     from ..screen import some
 

@@ -62,7 +62,7 @@ def start_finishing(crown: Crown, recipe: Recipe, rows: Encoded, folds: Spread[I
     delivered = _shuffled(rows.matrices.tasks(pack, rows.targets, folds, range(len(folds.futures))), len(groups))
     finish, shared = delayed(_finish, pure=False), sent(recipe)
     tasks = [finish(shared, sent(buds), parcels) for buds, parcels in zip(groups, delivered, strict=True)]
-    return list(map(Bundle, groups, started(tasks)))
+    return list(map(Bundle, groups, started(tasks), strict=True))
 
 
 def finished(crown: Crown, bundles: list[Bundle], max_leaves: int | None) -> Tree:

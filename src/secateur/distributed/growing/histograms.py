@@ -38,7 +38,7 @@ class Histograms(NamedTuple):
     lowest: Floats
     highest: Floats
 
-    def of_node(self, line: int) -> "Histograms":
+    def of_node(self, line: int) -> Histograms:
         return Histograms(*(array[line] for array in self))
 
 

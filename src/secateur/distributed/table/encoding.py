@@ -121,7 +121,9 @@ def _parse(task: str, marked: set[int], class_weight: Any, X: Any, y: Any, sampl
 
 def _survey(names: list[str], part: _Parsed) -> _Survey:
     greatest = float(part.targets.weights.max(initial=0))
-    return _Survey(list(map(sighted, names, part.columns)), part.classes, part.totals, greatest, part.n_given)
+    return _Survey(
+        list(map(sighted, names, part.columns, strict=True)), part.classes, part.totals, greatest, part.n_given
+    )
 
 
 def _joined(one: _Survey, other: _Survey) -> _Survey:
@@ -131,7 +133,11 @@ def _joined(one: _Survey, other: _Survey) -> _Survey:
         totals = class_totals(labels, np.append(one.totals, other.totals), len(classes))
     greatest = max(one.greatest_weight, other.greatest_weight)
     return _Survey(
-        list(map(merged, one.columns, other.columns)), classes, totals, greatest, one.n_given + other.n_given
+        list(map(merged, one.columns, other.columns, strict=True)),
+        classes,
+        totals,
+        greatest,
+        one.n_given + other.n_given,
     )
 
 

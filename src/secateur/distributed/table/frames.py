@@ -8,7 +8,6 @@ import dask.dataframe as dd
 import numpy as np
 
 from ...data.source import is_dask
-from ...parts import Other
 from ..spread import Spread, started
 
 
@@ -37,7 +36,7 @@ def as_series(name: str, column: Any, X: Any) -> Any:
     return series
 
 
-def by_partition(function: Callable[..., Other], X: Any, y: Any, sample_weight: Any = None) -> Spread[Other]:
+def by_partition[Other](function: Callable[..., Other], X: Any, y: Any, sample_weight: Any = None) -> Spread[Other]:
     """Call a function with each partition of X, y and the weights, if there are any, and keep the results."""
     X = as_frame(X)
     columns = [as_series("y", y, X)]
@@ -56,7 +55,7 @@ def by_partition(function: Callable[..., Other], X: Any, y: Any, sample_weight: 
     return Spread(started(tasks))
 
 
-def _checked(function: Callable[..., Other], X: Any, *columns: Any) -> Other:
+def _checked[Other](function: Callable[..., Other], X: Any, *columns: Any) -> Other:
     if any(len(column) != len(X) for column in columns):
         raise ValueError(
             "A partition of X has more or fewer rows than that of y or the weights. Take all from one table."

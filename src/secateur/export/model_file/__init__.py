@@ -27,7 +27,7 @@ VERSION = 1
 MAX_BYTES = 4 << 30
 
 
-def save_model(model: "TreeModel | MaxEntModel", path: FilePath) -> None:
+def save_model(model: TreeModel | MaxEntModel, path: FilePath) -> None:
     document: dict[str, Any] = {"format": FORMAT, "version": VERSION, "written_by": f"secateur {__version__}"}
     if isinstance(model, TreeModel):
         document |= _model_to_json(model)
@@ -53,12 +53,12 @@ def load_tree(path: FilePath) -> TreeModel:
     return model
 
 
-def load_model(path: FilePath) -> "TreeModel | MaxEntModel":
+def load_model(path: FilePath) -> TreeModel | MaxEntModel:
     if Path(path).stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is larger than a model file can be ({MAX_BYTES >> 30} GB).")
     try:
         document = json.loads(Path(path).read_bytes())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ValueError(f"{path} is not a model file, or it is cut short. Save the model again.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ValueError(f"{path} is not a secateur model. Make one with `secateur fit --output` or `save`.")

@@ -14,7 +14,7 @@ class Means(NamedTuple):
     """The weight of the rows that have one."""
     has_holes: Flags
 
-    def joined(self, other: "Means") -> "Means":
+    def joined(self, other: Means) -> Means:
         """Those of both sets of rows. Equal means give exactly that mean, as a constant column needs."""
         masses = self.masses + other.masses
         shares = np.divide(other.masses, masses, out=np.zeros(len(masses)), where=masses > 0)
