@@ -205,7 +205,10 @@ def watched(command, n_workers, interrupt=False):
     Path("temporary").mkdir()
     options = {"env": os.environ | {"TMPDIR": str(Path("temporary").resolve())}, "start_new_session": True}
     with open("out", "w+") as out, open("err", "w+") as err:  # noqa: PTH123
+        # A background job ignores Ctrl-C, and the command would inherit that.
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
         process, children, listening = psutil.Popen(command, stdout=out, stderr=err, **options), set(), set()
+        signal.signal(signal.SIGINT, handler)
         try:
             while process.poll() is None:
                 with suppress(psutil.Error):
