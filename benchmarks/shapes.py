@@ -10,6 +10,7 @@ from . import datasets, peers
 from .harness import check_same_work
 
 N_ROWS = 100_000
+_THEIR_MOST_LEVELS = 255
 
 
 def cases() -> Iterator[tuple[str, Any, Any, dict[str, Any]]]:
@@ -35,11 +36,11 @@ def cases() -> Iterator[tuple[str, Any, Any, dict[str, Any]]]:
     wide, labels = datasets.numbers(5000, n_columns=2000)
     for library, table in datasets.in_each_library(wide).items():
         yield f"wide: 5,000 x 2,000, {library}", table, labels, {}
-    for n_classes in 2, 5:
-        codes = rng.integers(1000, size=(N_ROWS, 5))
-        signal = pd.Series(rng.normal(size=1000)[codes].sum(axis=1) + rng.normal(size=N_ROWS))
+    for n_levels, n_classes in (1000, 2), (1000, 5), (250, 2):
+        codes = rng.integers(n_levels, size=(N_ROWS, 5))
+        signal = pd.Series(rng.normal(size=n_levels)[codes].sum(axis=1) + rng.normal(size=N_ROWS))
         labels = pd.qcut(signal, n_classes, labels=False).to_numpy()
-        yield f"5 x 1,000 levels, {n_classes} classes", codes, labels, {"categorical_features": range(5)}
+        yield f"5 x {n_levels:,} levels, {n_classes} classes", codes, labels, {"categorical_features": [*range(5)]}
 
 
 def run() -> None:
@@ -48,9 +49,11 @@ def run() -> None:
         weights = settings.pop("weights", None)
         ours = peers.estimator(peers.our_tree(y, **settings), X, y, weights)
         shared = {key: value for key, value in settings.items() if key in peers.their_tree(y).get_params()}
+        if "categorical_features" in shared and X.max() >= _THEIR_MOST_LEVELS:
+            del shared["categorical_features"]
         theirs = peers.estimator(peers.their_tree(y, **shared), X, y, weights)
         figures = f"{ours.seconds:9.3f}{ours.n_leaves:9,}{theirs.seconds / ours.seconds:13.1f}x{theirs.n_leaves:9,}"
-        # It cuts codes as numbers, and has another rule for blanks.
+        # It then cuts codes as numbers, and has another rule for blanks.
         print(f"  {name:36}{figures}{'' if shared == settings else '  (not the same work)'}", flush=True)
         if shared == settings:
             check_same_work(ours, {"scikit-learn": theirs}, leaves=0.1, error=0.01)
