@@ -8,7 +8,7 @@ import pytest
 import secateur
 from secateur import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, MaxEntClassifier, info, pruning
 from secateur.cli import run
-from secateur.export.rules import Rule, Rules
+from secateur.export.rules import Rules
 
 MODULES = {
     secateur: "CARTClassifier CARTRegressor C45Classifier ID3Classifier MaxEntClassifier max_entropy_distribution "
@@ -79,9 +79,10 @@ def test_each_name_exists_and_has_a_docstring(owner):
     assert [name for name, each in found.items() if not each.__doc__ or each.__doc__.startswith(f"{name}(")] == []
 
 
-@pytest.mark.parametrize("owner", [*MEMBERS, Rule, Rules], ids=name_of)
+@pytest.mark.parametrize("owner", [*MEMBERS, Rules], ids=name_of)
 def test_each_method_has_a_signature_though_some_of_its_types_are_imported_late(owner):
     methods = [method for name, method in inspect.getmembers(owner, inspect.isfunction) if name[0] != "_"]
+    assert methods
     assert all("self" in inspect.signature(method).parameters for method in methods)
 
 

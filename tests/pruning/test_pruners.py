@@ -130,15 +130,8 @@ def test_error_based_pruning_lowers_the_estimate_and_keeps_the_counts_true(estim
     X, y = mixed_table(3, 600, 2, missing=0.1 * (estimator is CARTClassifier))
 
     def estimate(nodes):
-        return sum(
-            map(
-                upper_limit,
-                nodes["weight"][nodes["is_leaf"]],
-                nodes["risk"][nodes["is_leaf"]],
-                [0.25] * 999,
-                strict=False,
-            )
-        )
+        leaves = zip(nodes["weight"][nodes["is_leaf"]], nodes["risk"][nodes["is_leaf"]], strict=True)
+        return sum(upper_limit(weight, risk, 0.25) for weight, risk in leaves)
 
     full, pruned = (estimator(pruning=pruning).fit(X, y) for pruning in (None, "error-based"))
     assert pruned.get_n_leaves() < full.get_n_leaves()
